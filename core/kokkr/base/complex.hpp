@@ -1,0 +1,50 @@
+// Complex arithmetic on any real type, vector registers included, which Kokkos::complex refuses.
+#pragma once
+
+#include <Kokkos_Macros.hpp>
+
+namespace kokkr::detail {
+
+template <class T>
+struct Complex {
+  T re, im;
+};
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Complex<T> operator+(const Complex<T>& a, const Complex<T>& b) {
+  return {a.re + b.re, a.im + b.im};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Complex<T> operator-(const Complex<T>& a, const Complex<T>& b) {
+  return {a.re - b.re, a.im - b.im};
+}
+
+/// The left factor may be a scalar where the right one is a vector register.
+template <class S, class T>
+KOKKOS_FORCEINLINE_FUNCTION Complex<T> operator*(const Complex<S>& a, const Complex<T>& b) {
+  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+template <class S, class T>
+KOKKOS_FORCEINLINE_FUNCTION Complex<T> operator*(const S& a, const Complex<T>& b) {
+  return {a * b.re, a * b.im};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T squared_norm(const Complex<T>& a) {
+  return a.re * a.re + a.im * a.im;
+}
+
+/// |re| + |im|, which neither overflows nor underflows where the squared norm does.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T magnitude(const Complex<T>& a) {
+  return (a.re < 0 ? -a.re : a.re) + (a.im < 0 ? -a.im : a.im);
+}
+
+template <class To, class From>
+KOKKOS_FORCEINLINE_FUNCTION Complex<To> complex_cast(const Complex<From>& a) {
+  return {static_cast<To>(a.re), static_cast<To>(a.im)};
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,92 @@
+// All that depends on the Kokkos version or on the enabled back ends, and a few View helpers.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <Kokkos_Core.hpp>
+
+/// Expands `INSTANTIATE(Space)` for the default space and, in a GPU build, for the host too.
+#ifdef KOKKOS_ENABLE_CUDA
+#define KOKKR_FOR_EACH_SPACE(INSTANTIATE) \
+  INSTANTIATE(Kokkos::DefaultExecutionSpace) INSTANTIATE(Kokkos::DefaultHostExecutionSpace)
+#else
+#define KOKKR_FOR_EACH_SPACE(INSTANTIATE) INSTANTIATE(Kokkos::DefaultExecutionSpace)
+#endif
+
+namespace kokkr::detail {
+
+template <class Space>
+inline constexpr bool on_host = std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
+
+template <class T, class Space>
+using Array = Kokkos::View<T*, typename Space::memory_space>;
+
+template <class T>
+using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+
+/// The kernel's arguments travel with the launch, which then never waits for an earlier kernel.
+using LightKernel = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+
+template <class Space>
+using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::ptrdiff_t>>;
+
+template <class Space>
+void fence(const Space& space) {
+#if KOKKOS_VERSION >= 30500
+  space.fence("kokkr::fence");
+#else
+  space.fence();
+#endif
+}
+
+/// Lets one job script serve every version.
+inline void adapt_kokkos_options([[maybe_unused]] std::vector<std::string>& options) {
+#if KOKKOS_VERSION < 30700
+  const std::string threads = "--kokkos-num-threads";
+  for (std::string& option : options) {
+    if (option.rfind(threads, 0) == 0) option.replace(0, threads.size(), "--kokkos-threads");
+  }
+  options.emplace_back("--kokkos-disable-warnings");  // they would go to standard output
+#endif
+}
+
+template <class T, class Space>
+Array<T, Space> uninitialized(const Space& /*space*/, const std::string& label, std::size_t size) {
+  return Array<T, Space>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+}
+
+/// Copies `to.size()` values from the host, and waits for them.
+template <class Space, class T>
+void upload(const Space& space, const T* from, const Array<T, Space>& to) {
+  Kokkos::deep_copy(space, to, HostSpan<const T>(from, to.size()));
+  fence(space);
+}
+
+/// Copies `from.size()` values to the host, and waits for them.
+template <class Space, class T>
+void download(const Space& space, const Array<T, Space>& from, T* to) {
+  Kokkos::deep_copy(space, HostSpan<T>(to, from.size()), from);
+  fence(space);
+}
+
+template <class Space, class T>
+Array<T, Space> array_from(const Space& space, const std::string& label,
+                           const std::vector<T>& values) {
+  auto array = uninitialized<T>(space, label, values.size());
+  upload(space, values.data(), array);
+  return array;
+}
+
+/// A named span of time for Kokkos Tools.
+class Region {
+ public:
+  explicit Region(const std::string& label) { Kokkos::Profiling::pushRegion(label); }
+  Region(const Region&) = delete;
+  Region& operator=(const Region&) = delete;
+  ~Region() { Kokkos::Profiling::popRegion(); }
+};
+
+}  // namespace kokkr::detail

@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <kokkr/base/error.hpp>
+#include <kokkr/base/memory.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+/// The number after `key` in one of the kernel's tables, or the file's first if the key is empty.
+std::optional<double> kernel_value(const std::filesystem::path& path, std::string_view key = {}) {
+  std::ifstream file(path);
+  for (std::string word; !key.empty() && file >> word && word != key;) {
+  }
+  double value = 0;
+  return file >> value ? std::optional(value) : std::nullopt;
+}
+
+double free_in_control_groups() {
+  double bytes = unlimited;
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.rfind("0::", 0) == 0;
+    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    const std::string root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    for (std::filesystem::path group = line.substr(line.find(":/") + 1);;
+         group = group.parent_path()) {
+      const std::filesystem::path folder = root + group.string();
+      const auto limit = kernel_value(folder / (unified ? "memory.max" : "memory.limit_in_bytes"));
+      const auto used = kernel_value(folder / "memory.stat", unified ? "anon" : "total_rss");
+      if (limit) bytes = std::min(bytes, *limit - used.value_or(0));
+      if (!group.has_relative_path()) break;
+    }
+  }
+  return bytes;
+}
+
+double free_address_space() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return unlimited;
+  const double pages = kernel_value("/proc/self/statm").value_or(0);
+  return static_cast<double>(limit.rlim_cur) - pages * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+}  // namespace
+
+double free_host_bytes() {
+  const double system = 1024 * kernel_value("/proc/meminfo", "MemAvailable:").value_or(unlimited);
+  return std::max(0.0, std::min({system, free_in_control_groups(), free_address_space()}));
+}
+
+void require_memory(double needed, double available, std::string_view what) {
+  if (needed <= available) return;
+  throw ResourceError(fmt::format("not enough memory for {}: {:.3g} GB needed, {:.3g} GB free",
+                                  what, needed * 1e-9, available * 1e-9));
+}
+
+}  // namespace kokkr::detail

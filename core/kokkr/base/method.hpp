@@ -1,0 +1,49 @@
+// The names of the solver's methods and outcomes, which the solvers and the files share.
+#pragma once
+
+#include <string_view>
+
+namespace kokkr {
+
+enum class Method {
+  tfqmr,      ///< transpose-free QMR: any A, two applications per iteration
+  sqmr,       ///< QMR for A = A^T: one application per iteration; refuses any other A
+  automatic,  ///< sqmr if A is symmetric, else tfqmr
+};
+
+/// How a scalar column ended, from best to worst. Files store these numbers.
+enum class Outcome {
+  converged = 0,
+  iteration_limit = 1,
+  stagnation = 2,  ///< restarts bring no gain, or rounding hides whether the tolerance is met
+  breakdown = 3,   ///< the recurrence divides by zero, also after restarts; A may be singular
+  not_finite = 4,  ///< NaN or infinity in A, B or the guess
+};
+
+constexpr std::string_view name(Method method) {
+  switch (method) {
+    case Method::tfqmr:
+      return "tfqmr";
+    case Method::sqmr:
+      return "sqmr";
+    default:
+      return "auto";
+  }
+}
+
+constexpr std::string_view name(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::converged:
+      return "converged";
+    case Outcome::iteration_limit:
+      return "iteration limit";
+    case Outcome::stagnation:
+      return "stagnation";
+    case Outcome::breakdown:
+      return "breakdown";
+    default:
+      return "not finite";
+  }
+}
+
+}  // namespace kokkr

@@ -1,0 +1,46 @@
+#include <algorithm>
+
+#include <kokkr/base/error.hpp>
+#include <kokkr/block/plan.hpp>
+#include <kokkr/block/tile/tensor_tile.hpp>
+
+namespace kokkr::detail {
+
+template <class Real, class Space>
+Tile choose_tile(Tile wanted) {
+  const bool tensor = has_tensor_cores && std::is_same_v<Real, double>;
+  const Tile best = on_host<Space> ? Tile::vector : tensor ? Tile::tensor : Tile::portable;
+  if (wanted == Tile::automatic) return best;
+  if (wanted == best || wanted == Tile::portable) return wanted;
+  throw InputError("the " + std::string(name(wanted)) + " tile does not run on " + Space::name() +
+                   " in this precision and build");
+}
+
+template <class Real, class Space>
+Plan<Real, Space>::Plan(const Space& space, const MatrixShape* a, VectorShape x,
+                        const PlanOptions& options)
+    : vector(std::move(x)), tile(choose_tile<Real, Space>(options.tile)) {
+  const Region region("kokkr::plan");
+  if (a != nullptr) matrix = *a;
+  // The rows that a group has in use should fit the last-level cache.
+  const int group_size = on_host<Space> ? 32 : 128;
+  const Schedule schedule = make_schedule(a, vector, options.member, group_size);
+  tasks = array_from(space, "kokkr::tasks", schedule.tasks);
+  pairs = array_from(space, "kokkr::pairs", schedule.pairs);
+  zone_start = array_from(space, "kokkr::zone_start", schedule.zone_start);
+  zone_block = array_from(space, "kokkr::zone_block", schedule.zone_block);
+  flops.resize(vector.pattern.columns());
+  const double pair_flops = 8.0 * vector.block_rows * vector.block_rows * vector.block_columns;
+  for (const Task& task : schedule.tasks) {
+    flops[task.source] += pair_flops * task.pair_count;
+    largest_zone = std::max(largest_zone, task.position + 1);
+  }
+}
+
+#define KOKKR_INSTANTIATE(Space)                  \
+  template Tile choose_tile<double, Space>(Tile); \
+  template struct Plan<double, Space>;
+KOKKR_FOR_EACH_SPACE(KOKKR_INSTANTIATE)
+#undef KOKKR_INSTANTIATE
+
+}  // namespace kokkr::detail

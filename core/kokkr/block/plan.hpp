@@ -1,0 +1,31 @@
+// A schedule on the device, and the tile that will run it.
+#pragma once
+
+#include <optional>
+
+#include <kokkr/base/kokkos.hpp>
+#include <kokkr/block/plan_options.hpp>
+#include <kokkr/block/schedule.hpp>
+
+namespace kokkr::detail {
+
+/// The tile that `wanted` stands for. Throws an InputError if the space does not have it.
+template <class Real, class Space>
+Tile choose_tile(Tile wanted);
+
+template <class Real, class Space>
+struct Plan {
+  /// `a` is null for a matrix-free operator.
+  Plan(const Space& space, const MatrixShape* a, VectorShape x, const PlanOptions& options);
+
+  std::optional<MatrixShape> matrix;
+  VectorShape vector;
+  Tile tile;
+  Array<Task, Space> tasks;
+  Array<Pair, Space> pairs;
+  Array<int, Space> zone_start, zone_block;
+  std::vector<double> flops;  // of one application, for each source
+  int largest_zone = 0;
+};
+
+}  // namespace kokkr::detail

@@ -1,0 +1,36 @@
+// The choices that are made once, when a product or a solver is planned.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace kokkr {
+
+/// The arithmetic that multiplies blocks.
+enum class Tile {
+  automatic,  ///< the fastest that the execution space has
+  vector,     ///< vector registers; on every CPU
+  portable,   ///< plain Kokkos; anywhere
+  tensor,     ///< FP64 tensor cores; on Ampere and later GPUs
+};
+
+constexpr std::string_view name(Tile tile) {
+  switch (tile) {
+    case Tile::vector:
+      return "vector";
+    case Tile::portable:
+      return "portable";
+    case Tile::tensor:
+      return "tensor";
+    default:
+      return "automatic";
+  }
+}
+
+struct PlanOptions {
+  Tile tile = Tile::automatic;
+  /// For each source (block column of X), the member of A that acts on it. Empty means member 0.
+  std::vector<int> member;
+};
+
+}  // namespace kokkr

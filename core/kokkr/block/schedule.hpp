@@ -1,0 +1,39 @@
+// The truncated product as a list of independent tasks, one per block of the result.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <kokkr/block/shape.hpp>
+
+namespace kokkr::detail {
+
+/// One block product: a stored block of A times a block of X.
+struct alignas(8) Pair {
+  int a, x;
+};
+
+/// One block of the result: the sum over `pair_count` pairs.
+struct alignas(16) Task {
+  std::int64_t first_pair;
+  int pair_count;
+  int block;
+  int source;
+  int position;  // among the blocks of the source's zone, by row
+  int slot;      // zone_start[source] + position
+};
+
+struct Schedule {
+  std::vector<Task> tasks;  // in the order in which they should run
+  std::vector<Pair> pairs;  // with a spare one at the end, so that tiles may read ahead
+  std::vector<int> zone_start;
+  std::vector<int> zone_block;  // by slot
+};
+
+/// Tasks run row by row within a group of up to `group_size` consecutive sources of one member, so
+/// that they share A's row while the group's part of X stays in cache. A task's pairs are in the
+/// order of A's columns, whatever other sources there are. Without `a`, tasks have no pairs.
+Schedule make_schedule(const MatrixShape* a, const VectorShape& x, const std::vector<int>& member,
+                       int group_size);
+
+}  // namespace kokkr::detail

@@ -1,0 +1,128 @@
+#include <algorithm>
+
+#include <kokkr/base/device.hpp>
+#include <kokkr/base/memory.hpp>
+#include <kokkr/block/shape.hpp>
+#include <kokkr/block/storage.hpp>
+#include <kokkr/block/tile/layout.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// Asking for the free memory costs more than a small allocation does.
+constexpr double unchecked_bytes = 1 << 24;
+
+/// Transfers pass through a buffer of this many blocks at most, not through a second copy of all.
+constexpr int staged_blocks = 1 << 12;
+
+template <class Real, class Space>
+int plane_size(Operand operand, int rows, int columns) {
+  const LayoutFor<Real, Space> layout{rows, columns};
+  return operand == Operand::matrix ? layout.matrix_plane() : layout.vector_plane();
+}
+
+/// Converts between interleaved row-major blocks and the stored planes.
+template <class Real, class Space>
+struct Convert {
+  BlockElements<Real, Space> stored;
+  Array<Real, Space> staged;
+  int first_block, rows, columns;
+  bool storing;
+
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
+    const int i = static_cast<int>(index);
+    const int block = first_block + i / (rows * columns);
+    const int row = i / columns % rows;
+    if (storing) {
+      stored.set(block, row, i % columns, {staged(2 * i), staged(2 * i + 1)});
+    } else {
+      const auto value = stored.get(block, row, i % columns);
+      staged(2 * i) = value.real();
+      staged(2 * i + 1) = value.imag();
+    }
+  }
+};
+
+/// Calls `transfer(staged, first_block)` for each run of blocks that fits the buffer.
+template <class Real, class Space, class Transfer>
+void in_stages(const Space& space, int blocks, int block_elements, const Transfer& transfer) {
+  const auto reals = [&](int n) { return std::size_t{2} * n * block_elements; };
+  const auto buffer =
+      uninitialized<Real>(space, "kokkr::staging", reals(std::min(blocks, staged_blocks)));
+  for (int first = 0, size = 0; first < blocks; first += size) {
+    size = std::min(blocks - first, staged_blocks);
+    transfer(Array<Real, Space>(buffer, std::pair(std::size_t{0}, reals(size))), first);
+  }
+  fence(space);
+}
+
+template <class Real>
+struct Zero {
+  Real* values;
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t i) const { values[i] = 0; }
+};
+
+}  // namespace
+
+template <class Real, class Space>
+BlockStorage<Real, Space>::BlockStorage(const Space& space, const std::string& label,
+                                        Operand operand, int blocks, int rows, int columns)
+    : blocks_(blocks), rows_(rows), columns_(columns) {
+  const double bytes = blocks * block_bytes(operand, rows, columns);
+  if (bytes > unchecked_bytes) require_memory(bytes, free_bytes(space), label);
+
+  const LayoutFor<Real, Space> layout{rows, columns};
+  std::vector<int> offsets;
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < columns; ++column) {
+      offsets.push_back(operand == Operand::matrix ? layout.matrix_offset(row, column)
+                                                   : layout.vector_offset(row, column));
+    }
+  }
+  const int plane = plane_size<Real, Space>(operand, rows, columns);
+  values_ = uninitialized<Real>(space, label, std::size_t{2} * blocks * plane);
+  elements_ = {values_, array_from(space, "kokkr::element_offsets", offsets), columns, plane};
+  set_zero(space);
+  fence(space);
+}
+
+template <class Real, class Space>
+double BlockStorage<Real, Space>::block_bytes(Operand operand, int rows, int columns) {
+  return 2.0 * sizeof(Real) * plane_size<Real, Space>(operand, rows, columns);
+}
+
+template <class Real, class Space>
+void BlockStorage<Real, Space>::set_zero(const Space& space) const {
+  Kokkos::parallel_for("kokkr::set_zero", Range<Space>(space, 0, values_.size()),
+                       Zero<Real>{values_.data()});
+}
+
+template <class Real, class Space>
+void BlockStorage<Real, Space>::assign(const Space& space,
+                                       const std::vector<std::complex<Real>>& values) const {
+  const std::size_t size = static_cast<std::size_t>(rows_) * columns_;
+  require_value_count(blocks_ * size, values.size());
+  in_stages<Real>(space, blocks_, rows_ * columns_, [&](const auto& staged, int first) {
+    upload(space, reinterpret_cast<const Real*>(&values[first * size]), staged);
+    Kokkos::parallel_for("kokkr::store_blocks", Range<Space>(space, 0, staged.size() / 2),
+                         Convert<Real, Space>{elements_, staged, first, rows_, columns_, true});
+  });
+}
+
+template <class Real, class Space>
+std::vector<std::complex<Real>> BlockStorage<Real, Space>::to_host(const Space& space) const {
+  const std::size_t size = static_cast<std::size_t>(rows_) * columns_;
+  std::vector<std::complex<Real>> values(blocks_ * size);
+  in_stages<Real>(space, blocks_, rows_ * columns_, [&](const auto& staged, int first) {
+    Kokkos::parallel_for("kokkr::load_blocks", Range<Space>(space, 0, staged.size() / 2),
+                         Convert<Real, Space>{elements_, staged, first, rows_, columns_, false});
+    download(space, staged, reinterpret_cast<Real*>(&values[first * size]));
+  });
+  return values;
+}
+
+#define KOKKR_INSTANTIATE(Space) template class BlockStorage<double, Space>;
+KOKKR_FOR_EACH_SPACE(KOKKR_INSTANTIATE)
+#undef KOKKR_INSTANTIATE
+
+}  // namespace kokkr::detail

@@ -1,0 +1,70 @@
+// The one kernel: for every block of X's pattern, form the block of A X and hand it, still in
+// registers, to a *step*. A step is written once, for all tiles:
+//
+//   struct Step {
+//     static constexpr bool multiplies = true;  // false for a plain pass over vectors
+//     static constexpr int sums = 1;            // per scalar column, at most max_sums
+//     bool active(int column) const;            // other columns are left untouched
+//     auto on_column(const Task&, int column) const {
+//       return [](const auto& place, const auto& product, auto& sums) { ... };
+//     }
+//   };
+//
+// A step must not write the X that is being multiplied. It leaves one partial sum per block and
+// column; column_sums.hpp adds them up.
+#pragma once
+
+#include <kokkr/block/plan.hpp>
+#include <kokkr/block/tile/portable_tile.hpp>
+#include <kokkr/block/tile/tensor_tile.hpp>
+#include <kokkr/block/tile/vector_tile.hpp>
+
+namespace kokkr::detail {
+
+template <class Real, class Space>
+Job<Real> make_job(const Plan<Real, Space>& plan, const Factors<Real>& factors,
+                   const int* running = nullptr, double* partials = nullptr) {
+  return {plan.tasks.data(),
+          plan.pairs.data(),
+          plan.vector.pattern.blocks(),
+          plan.vector.block_rows,
+          plan.vector.block_columns,
+          factors,
+          running,
+          partials};
+}
+
+template <class AnyTile, class Real, class Step>
+struct Sweep {
+  Job<Real> job;
+  Step step;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(typename AnyTile::Worker worker) const {
+    AnyTile::run(worker, job, step);
+  }
+};
+
+template <class AnyTile, class Space, class Real, class Step>
+void sweep_with(const Space& space, const char* label, const Job<Real>& job, const Step& step) {
+  static_assert(Step::sums <= max_sums);
+  Kokkos::parallel_for(label, AnyTile::policy(space, job), Sweep<AnyTile, Real, Step>{job, step});
+}
+
+template <class Space, class Real, class Step>
+void sweep(const Space& space, const char* label, Tile tile, const Job<Real>& job,
+           const Step& step) {
+  if (job.task_count == 0) return;
+  if (tile == Tile::portable) {
+    sweep_with<PortableTile<Real, Space>>(space, label, job, step);
+  } else if constexpr (on_host<Space>) {
+    sweep_with<VectorTile<Real, Space>>(space, label, job, step);
+  } else if constexpr (has_tensor_cores && std::is_same_v<Real, double>) {
+    if (job.rows == 16 && job.columns == 16) {
+      sweep_with<TensorTile<Space, 16>>(space, label, job, step);
+    } else {
+      sweep_with<TensorTile<Space, 0>>(space, label, job, step);
+    }
+  }
+}
+
+}  // namespace kokkr::detail

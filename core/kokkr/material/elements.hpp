@@ -1,0 +1,22 @@
+// The elements from hydrogen to uranium.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace kokkr::detail {
+
+inline constexpr int max_atomic_number = 92;
+
+/// For a chemical symbol in any letter case.
+std::optional<int> atomic_number(std::string_view symbol);
+
+struct Shell {
+  int n, l, electrons;
+};
+
+/// The occupied shells of the neutral atom's ground state.
+std::vector<Shell> ground_state(int atomic_number);
+
+}  // namespace kokkr::detail

@@ -1,0 +1,50 @@
+// Finds the atoms around a site, at a cost that does not grow with the cell.
+#pragma once
+
+#include <vector>
+
+#include <kokkr/material/structure.hpp>
+
+namespace kokkr::detail {
+
+struct Neighbour {
+  Image image;
+  Vector3 displacement;  // from the centre
+  double distance;
+};
+
+/// Atoms whose distances from a centre differ by less than this, in Bohr, are in one shell.
+inline constexpr double shell_width = 1e-6;
+
+/// Every list begins with the centre. It goes on shell by shell, and within a shell by
+/// displacement, so that sites with the same surroundings get the same list.
+class NeighbourSearch {
+ public:
+  /// Keeps a reference to `structure`.
+  explicit NeighbourSearch(const Structure& structure);
+
+  std::vector<Neighbour> within(int site, double radius) const;
+
+  /// As many whole shells as fit into `sites` atoms.
+  std::vector<Neighbour> at_most(int site, int sites) const;
+
+  /// As few whole shells as hold `sites` atoms.
+  std::vector<Neighbour> at_least(int site, int sites) const;
+
+  double nearest_distance(int site) const { return at_least(site, 2)[1].distance; }
+
+ private:
+  using Bin = std::array<int, 3>;  // on a grid that divides the cell, and goes on beyond it
+
+  Bin bin_of(const Vector3& position) const;
+  Translation cell_of(const Bin& bin) const;
+  int index_in_cell(const Bin& bin) const;
+
+  const Structure& structure_;
+  std::array<Vector3, 3> to_bins_{};  // the reciprocal vectors of a bin
+  Bin bins_{};                        // in a cell
+  std::vector<int> bin_start_;
+  std::vector<Image> binned_;  // each site's image in the first cell
+};
+
+}  // namespace kokkr::detail

@@ -1,0 +1,120 @@
+// The command line, and the way in which every command ends.
+#include <algorithm>
+#include <csignal>
+#include <functional>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <kokkr/base/error.hpp>
+
+#include "commands.hpp"
+
+namespace kokkr::driver {
+namespace {
+
+using Command = std::function<Exit()>;
+
+void add_green(CLI::App& app, Run& run, Command& command) {
+  const auto arguments = std::make_shared<GreenArguments>();
+  CLI::App* parser =
+      app.add_subcommand("green", "Green functions and the density of states, by screened KKR");
+  parser->add_option("input", arguments->input, "The problem")->required()->type_name("INPUT.toml");
+  parser->add_option("-o,--output", arguments->output, "All results")->type_name("OUT.h5");
+  parser->add_option("--plot", arguments->plot, "The density of states")->type_name("DOS.svg");
+  parser->callback([&, arguments] { command = [&, arguments] { return green(*arguments, run); }; });
+}
+
+void add_commands(CLI::App& app, Run& run, Command& command) {
+  add_green(app, run, command);
+  app.add_subcommand("info", "Versions, back end, tile and vector width")->callback([&] {
+    command = [&] { return info(run); };
+  });
+  for (CLI::App* parser : app.get_subcommands({})) {
+    parser->add_option("--report", run.report_path, "Status, seconds per phase and flops")
+        ->type_name("FILE.json");
+  }
+}
+
+std::string_view status(Exit exit) {
+  constexpr std::string_view names[] = {"converged", "environment failed", "bad input",
+                                        "not converged"};
+  return names[static_cast<int>(exit)];
+}
+
+/// Turns any failure into a message and an exit code.
+Exit guarded(const Command& command, Run& run) {
+  Exit exit = Exit::environment;
+  try {
+    exit = command();
+  } catch (const InputError& error) {
+    exit = Exit::bad_input;
+    run.report.message = error.what();
+  } catch (const std::bad_alloc&) {
+    run.report.message = "out of memory";
+  } catch (const std::exception& error) {
+    run.report.message = error.what();
+  }
+  if (exit != Exit::done) fmt::print(stderr, "kokkr: {}\n", run.report.message);
+  return exit;
+}
+
+Exit finish(Exit exit, Run& run) {
+  const auto check_printing = [] {
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw ResourceError("cannot write to standard output");
+    return Exit::done;
+  };
+  if (guarded(check_printing, run) != Exit::done) exit = Exit::environment;
+  const auto write_report = [&] {
+    run.report.exit_code = static_cast<int>(exit);
+    run.report.status = status(exit);
+    run.report.seconds = run.phases.seconds();
+    if (!run.report_path.empty()) io::write_text(run.report_path, io::to_json(run.report));
+    return Exit::done;
+  };
+  return guarded(write_report, run) == Exit::done ? exit : Exit::environment;
+}
+
+Exit run_command_line(std::vector<std::string> arguments) {
+  Run run;
+  const auto for_kokkos = std::stable_partition(
+      arguments.begin(), arguments.end(),
+      [](const std::string& word) { return word.rfind("--kokkos-", 0) != 0; });
+  run.kokkos_options.assign(for_kokkos, arguments.end());
+  arguments.erase(for_kokkos, arguments.end());
+  std::reverse(arguments.begin(), arguments.end());  // as CLI11 wants them
+
+  CLI::App app("Green functions of very large systems.", "kokkr");
+  app.set_version_flag("--version", detail::version());
+  app.footer(
+      "Every command also takes Kokkos' options; see kokkr info --kokkos-help.\n"
+      "Exit codes: 0 done, 1 the environment failed, 2 bad input, 3 not converged.");
+  app.require_subcommand(0, 1);
+  Command command;
+  add_commands(app, run, command);
+  try {
+    app.parse(arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? Exit::done : Exit::bad_input;
+  }
+  if (!command) {
+    fmt::print(stderr, "{}", app.help());
+    return Exit::bad_input;
+  }
+  run.report.command = app.get_subcommands().front()->get_name();
+  return finish(guarded(command, run), run);
+}
+
+}  // namespace
+}  // namespace kokkr::driver
+
+int main(int argc, char** argv) try {
+  // A closed pipe or a file-size limit is a failed write to report, not a reason to lose the
+  // results.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return static_cast<int>(kokkr::driver::run_command_line({argv + 1, argv + argc}));
+} catch (...) {  // not even a message could be printed
+  return static_cast<int>(kokkr::driver::Exit::environment);
+}

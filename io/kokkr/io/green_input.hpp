@@ -1,0 +1,17 @@
+// The input file of `kokkr green`; docs/input.md describes it.
+#pragma once
+
+#include <kokkr/io/text.hpp>
+#include <kokkr/material/green_problem.hpp>
+
+namespace kokkr::io {
+
+struct GreenInput {
+  detail::GreenProblem problem;
+  std::vector<std::filesystem::path> files;  // that the input names
+};
+
+/// Files that the input names are relative to its own.
+GreenInput parse_green_input(const TextFile& file);
+
+}  // namespace kokkr::io

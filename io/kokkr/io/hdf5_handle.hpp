@@ -1,0 +1,77 @@
+// What the HDF5 reader and writer share: identifiers that close themselves, and element types.
+#pragma once
+
+#include <complex>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include <hdf5.h>
+
+#include <kokkr/base/error.hpp>
+
+namespace kokkr::io {
+
+/// Call before any other function of HDF5.
+inline void start_hdf5() {
+  H5dont_atexit();  // its clean-up crashes on a file that it could not close, as on a full disk
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+/// Throws a ResourceError, with the innermost cause that HDF5 gives, if `result` is a failure.
+template <class Result>
+Result checked(Result result) {
+  if (result >= 0) return result;
+  std::string cause = "HDF5 failed";
+  const auto innermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
+    if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, innermost, &cause);
+  constexpr std::string_view system = "error message = '";  // amid a dump of the failed call
+  if (const std::size_t at = cause.find(system); at != std::string::npos) {
+    cause.erase(0, at + system.size()).resize(std::min(cause.size(), cause.find('\'')));
+  }
+  throw ResourceError(cause);
+}
+
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(checked(id)) {}
+  Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+  Handle& operator=(Handle&&) = delete;
+  ~Handle() {
+    if (id_ >= 0) H5Idec_ref(id_);
+  }
+
+  /// Closing writes, so it can fail.
+  void close() { checked(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
+
+  operator hid_t() const {
+    return id_;
+  }  // NOLINT(google-explicit-constructor): stands for the identifier
+
+ private:
+  hid_t id_;
+};
+
+/// Complex numbers are the compound {r, i}, as h5py writes them.
+template <class T>
+Handle element_type() {
+  if constexpr (std::is_same_v<T, std::complex<double>>) {
+    Handle type(H5Tcreate(H5T_COMPOUND, sizeof(T)));
+    checked(H5Tinsert(type, "r", 0, H5T_NATIVE_DOUBLE));
+    checked(H5Tinsert(type, "i", sizeof(double), H5T_NATIVE_DOUBLE));
+    return type;
+  } else if constexpr (std::is_same_v<T, const char*>) {
+    Handle type(H5Tcopy(H5T_C_S1));
+    checked(H5Tset_size(type, H5T_VARIABLE));
+    checked(H5Tset_cset(type, H5T_CSET_UTF8));
+    return type;
+  } else {
+    static_assert(std::is_same_v<T, double> || std::is_same_v<T, int>);
+    return Handle(H5Tcopy(std::is_same_v<T, int> ? H5T_NATIVE_INT : H5T_NATIVE_DOUBLE));
+  }
+}
+
+}  // namespace kokkr::io

@@ -1,0 +1,65 @@
+// A text file, read line by line and field by field. Every error names the file and the line.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <fmt/format.h>
+
+namespace kokkr::io {
+
+inline bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// The start of a user's text, in quotes, for a message.
+std::string excerpt(std::string_view text);
+
+struct TextFile {
+  std::string name;
+  std::string text;
+};
+
+/// Throws an InputError if the file cannot be read, or is longer than `max_bytes`.
+TextFile read_text(const std::filesystem::path& path, double max_bytes);
+
+class Scanner {
+ public:
+  /// Stands before the first line. Keeps a reference to `file`.
+  explicit Scanner(const TextFile& file);
+
+  /// Goes to the next line that is not blank, and says if there is one. LF, CRLF and CR end a line.
+  bool next_line();
+
+  /// What is left of this line, without blanks at its ends.
+  std::string_view rest() const { return line_; }
+  std::size_t bytes_left() const { return line_.size() + later_.size(); }
+
+  /// Each takes the next field of this line. `what` names it if it is missing or wrong.
+  std::string_view word();
+  double number(std::string_view what, std::string_view delimiters = {});
+  std::int64_t integer(std::string_view what, std::int64_t least, std::int64_t greatest);
+
+  /// Takes `expected` if it comes next in this line.
+  bool skip(char expected);
+
+  /// Goes on to the next line if this one is used up, and says if any field is left.
+  bool more() { return !line_.empty() || next_line(); }
+
+  template <class... Values>
+  [[noreturn]] void fail(fmt::format_string<Values...> message, Values&&... values) const {
+    fail_with(fmt::format(message, std::forward<Values>(values)...));
+  }
+
+ private:
+  [[noreturn]] void fail_with(const std::string& message) const;
+
+  const std::string* name_;
+  std::string_view line_, later_;
+  std::int64_t line_number_ = 0;
+};
+
+}  // namespace kokkr::io

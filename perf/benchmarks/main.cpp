@@ -1,0 +1,53 @@
+// kokkr-bench: takes the options of both Kokkos and Google Benchmark.
+#include <string>
+
+#include <kokkr/block/describe.hpp>
+
+#include "workload.hpp"
+
+namespace {
+
+template <class... Arguments>
+void add(const std::string& name, Arguments... arguments) {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers
+  benchmark::RegisterBenchmark(name.c_str(), arguments...)
+      ->UseRealTime()
+      ->Unit(benchmark::kMicrosecond);
+}
+
+void add_sized(const std::string& name, void (*function)(benchmark::State&, int, int), int sources,
+               int block_size) {
+  add(name + "/sources:" + std::to_string(sources) + "/block:" + std::to_string(block_size),
+      function, sources, block_size);
+}
+
+void add_benchmarks() {
+  namespace bench = kokkr::bench;
+  add("zgemm", bench::zgemm);
+  add("stream", bench::stream);
+  for (const int sources : {1, 20, 256}) {
+    if (sources > 20 && !bench::on_gpu) continue;
+    add_sized("apply", bench::apply, sources, 16);
+    add_sized("iteration", bench::iteration, sources, 16);
+    add_sized("portable_apply", bench::portable_apply, sources, 16);
+    add_sized("vendor_apply", bench::vendor_apply, sources, 16);
+  }
+  for (const int block_size : {4, 9, 18, 25, 32, 36, 49}) {
+    add_sized("apply", bench::apply, 20, block_size);
+    add_sized("vendor_apply", bench::vendor_apply, 20, block_size);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  for (const auto& [name, value] : kokkr::detail::describe_build()) {
+    benchmark::AddCustomContext(name, value);
+  }
+  add_benchmarks();
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}

@@ -1,0 +1,20 @@
+// How many sources and energies are solved together.
+#pragma once
+
+#include <kokkr/kkr/machine.hpp>
+#include <kokkr/material/green_problem.hpp>
+
+namespace kokkr::detail {
+
+struct BatchSize {
+  int sources, energies;
+};
+
+/// From counts alone, before any geometry. Throws a ResourceError if the results, one cluster or
+/// one zone would not fit into memory.
+BatchSize choose_batch_size(const GreenProblem& problem, const Machine& machine);
+
+/// How many clusters may be solved at the same time.
+int clusters_at_once(const GreenProblem& problem);
+
+}  // namespace kokkr::detail

@@ -1,0 +1,183 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
+
+#include <kokkr/krylov/accuracy.hpp>
+#include <kokkr/krylov/monitor.hpp>
+#include <kokkr/krylov/tolerance.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// The error is modelled as gain |R|^2, with the gain measured between successive corrected blocks.
+/// It wanders as the iteration goes on, hence the margin.
+const double margin = getenv("MARGIN") ? atof(getenv("MARGIN")) : 4;
+const double first_level = getenv("FIRST") ? atof(getenv("FIRST")) : 10;
+
+/// Two blocks tell the gain only if |R|^2 fell by this factor between them.
+constexpr double least_fall = 4;
+
+/// No estimate is below this many units of rounding.
+constexpr double rounding_floor = 64;
+
+/// One source's successive corrected blocks.
+class Estimator {
+ public:
+  Estimator(const Scalar* constant, int size)
+      : size_(size),
+        constant_(constant),
+        block_(constant, constant + std::ptrdiff_t{size} * size) {}
+
+  /// Takes X^T (B + R), whose symmetric part is B^T X + X^T R.
+  void update(const Scalar* form, const Column* columns, double epsilon) {
+    double squared_b = 0;
+    squared_residual_ = 0;
+    for (int j = 0; j < size_; ++j) {
+      squared_b += std::pow(columns[j].norm, 2);
+      squared_residual_ += std::pow(columns[j].norm * columns[j].residual, 2);
+    }
+    if (earlier_.empty()) {  // X = 0 gives the first block
+      earlier_ = block_;
+      earlier_residual_ = squared_b;
+    }
+    double norm = 0;
+    double change = 0;
+    for (int k = 0; k < count(block_); ++k) {
+      block_[k] = constant_[k] + (form[k] + form[k % size_ * size_ + k / size_]) / 2.0;
+      norm += std::norm(block_[k]);
+      change += std::norm(block_[k] - earlier_[k]);
+    }
+    norm_ = std::max(1.0, std::sqrt(norm));
+    floor_ = rounding_floor * epsilon;
+    if (earlier_residual_ > 0 && least_fall * squared_residual_ <= earlier_residual_) {
+      const double g = std::sqrt(change) / (earlier_residual_ - squared_residual_);
+      if (getenv("TRACE"))
+        fprintf(stderr, "it %d E %.2e gain %.2e norm %.1f B2 %.1f\n", columns[0].iterations,
+                squared_residual_, g, norm_, squared_b);
+      gain_ = g;
+      ++measurements_;
+      earlier_ = block_;
+      earlier_residual_ = squared_residual_;
+    }
+  }
+
+  const std::vector<Scalar>& block() const { return block_; }
+
+  double error() const {
+    if (squared_residual_ == 0) return floor_;
+    if (measurements_ == 0) return std::numeric_limits<double>::infinity();
+    return floor_ + margin * gain_ * squared_residual_ / norm_;
+  }
+
+  /// The first gain, measured from X = 0, says little about the last iterations.
+  bool within(double accuracy) const {
+    return error() <= accuracy && (measurements_ >= 2 || error() <= 2 * floor_);
+  }
+
+  /// The |R|^2 at which to look next.
+  double next_look(double accuracy) const {
+    const double predicted = measurements_ > 0 ? 0.7 * accuracy / error() : 1;
+    return squared_residual_ *
+           std::clamp(predicted, 1e-6, measurements_ >= 2 ? 0.7 : 0.5 / least_fall);
+  }
+
+ private:
+  int size_;
+  const Scalar* constant_;
+  std::vector<Scalar> block_, earlier_;
+  double squared_residual_ = 1, earlier_residual_ = 1;
+  double gain_ = 0, norm_ = 1, floor_ = 0;
+  int measurements_ = 0;
+};
+
+class Accuracy : public Criterion {
+ public:
+  Accuracy(const std::vector<Scalar>& constants, int size, double accuracy)
+      : size_(size), accuracy_(accuracy) {
+    for (std::size_t k = 0; k < constants.size(); k += block_size()) {
+      sources_.emplace_back(&constants[k], size);
+    }
+  }
+
+  void begin(std::vector<Column>& columns) override {
+    for (Column& column : columns) column.goal = std::min(0.05, first_level * std::sqrt(accuracy_));
+  }
+
+  Mask judge(Engine& engine, std::vector<Column>& columns) override {
+    Mask open(columns.size());
+    for (int c = 0; c < count(columns); ++c) open[c] = columns[c].open;
+    const std::vector<Scalar> forms = engine.corrected_forms(open);
+    for (std::size_t s = 0; s < sources_.size(); ++s) {
+      Column* first = &columns[s * size_];
+      if (std::none_of(first, first + size_, [](const Column& c) { return c.open; })) continue;
+      sources_[s].update(&forms[s * block_size()], first, engine.epsilon());
+      direct(sources_[s], first);
+    }
+    return Mask(columns.size());
+  }
+
+  Forms results(SolveReport report) const {
+    Forms forms{std::move(report), {}, {}};
+    for (const Estimator& source : sources_) {
+      forms.blocks.insert(forms.blocks.end(), source.block().begin(), source.block().end());
+      forms.error.push_back(source.error());
+    }
+    return forms;
+  }
+
+ private:
+  std::size_t block_size() const { return static_cast<std::size_t>(size_) * size_; }
+
+  /// A source's columns stand or fall together, and share |R|^2 equally.
+  void direct(const Estimator& source, Column* columns) const {
+    Outcome outcome = Outcome::converged;
+    for (int j = 0; j < size_; ++j) {
+      if (!columns[j].open) outcome = std::max(outcome, columns[j].outcome);
+    }
+    const double share = std::sqrt(source.next_look(accuracy_) / size_);
+    if (outcome == Outcome::converged && !source.within(accuracy_) && !(share > 0)) {
+      outcome = Outcome::stagnation;
+    }
+    for (int j = 0; j < size_; ++j) {
+      if (outcome != Outcome::converged || source.within(accuracy_)) {
+        close(columns[j], outcome);
+      } else if (columns[j].norm > 0) {
+        columns[j].goal = share / columns[j].norm;
+      }
+    }
+  }
+
+  int size_;
+  double accuracy_;
+  std::vector<Estimator> sources_;
+};
+
+}  // namespace
+
+Forms forms_to_accuracy(Engine& engine, const SolveOptions& options,
+                        const std::vector<Scalar>& constants, double accuracy) {
+  Accuracy criterion(constants, engine.block_columns(), accuracy);
+  return criterion.results(converge(engine, options, criterion));
+}
+
+Forms forms_to_tolerance(Engine& engine, const SolveOptions& options,
+                         const std::vector<Scalar>& constants) {
+  SolveReport report = solve_to_tolerance(engine, options);
+  const Mask all(report.columns.size(), true);
+  engine.residuals(all);
+  for (int source = 0; source < count(report.applications); ++source) {
+    ++report.applications[source];
+    report.flops += engine.flops()[source];
+  }
+  std::vector<Column> columns;
+  for (int c = 0; c < count(all); ++c) {
+    columns.push_back({report.columns[c], true, 1 / engine.controls()[c].scale});
+  }
+  Accuracy criterion(constants, engine.block_columns(), options.tolerance);
+  criterion.judge(engine, columns);
+  return criterion.results(std::move(report));
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,120 @@
+// The steps around the recurrences: those that start them, and those that measure.
+#pragma once
+
+#include <kokkr/krylov/workspace.hpp>
+
+namespace kokkr::detail {
+
+/// The 1-norm and, scaled, the squared 2-norm of b. The first gives a scale that is safe for the
+/// second.
+template <class Real>
+struct MeasureRightHandSide : State<Real> {
+  static constexpr bool multiplies = false;
+  static constexpr int sums = 2;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
+    return [s = this, block = this->b_block[task.block], scale = this->scale(column)](
+               const auto& here, auto& sum) {
+      const auto b = here.load(s->b, block);
+      sum.add(0, magnitude(b));
+      sum.add(1, squared_norm(scale * b));
+    };
+  }
+};
+
+template <class Real>
+struct ClearSolution : State<Real> {
+  static constexpr bool multiplies = false;
+  static constexpr int sums = 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int /*column*/) const {
+    return [s = this](const auto& here, auto& /*sum*/) { here.clear(s->x); };
+  }
+};
+
+/// w = (b - A x) / |b|, and no directions yet.
+template <class Real>
+struct Start : State<Real> {
+  static constexpr bool multiplies = true;
+  static constexpr int sums = 3;
+  bool symmetric;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
+    return [s = this, block = this->b_block[task.block], scale = this->scale(column),
+            shadow = this->shadow(task, column)](const auto& here, const auto& a_x, auto& sum) {
+      const auto w = scale * (here.load(s->b, block) - a_x);
+      sum.add(0, squared_norm(w));
+      sum.add(1, (s->symmetric ? w : shadow.at(here)) * w);
+      here.store(s->w, w);
+      here.clear(s->u);
+      here.clear(s->v);
+      here.clear(s->p);
+      here.clear(s->d);
+    };
+  }
+};
+
+/// The true residual r = b - A x. Leaves b + r in the scratch vector.
+template <class Real>
+struct MeasureResidual : State<Real> {
+  static constexpr bool multiplies = true;
+  static constexpr int sums = 1;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
+    return [s = this, block = this->b_block[task.block], scale = this->scale(column)](
+               const auto& here, const auto& a_x, auto& sum) {
+      const auto b = here.load(s->b, block);
+      const auto r = b - a_x;
+      sum.add(0, squared_norm(scale * r));
+      here.store(s->scratch, b + r);
+    };
+  }
+};
+
+/// Fills the scratch vector with random phases, times x / |b| if asked. In A times that, nothing
+/// cancels.
+template <class Real>
+struct Scramble : State<Real> {
+  static constexpr bool multiplies = false;
+  static constexpr int sums = 0;
+  int seed;
+  bool times_x;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
+    return [s = this, scale = this->scale(column),
+            phases = Shadow<Real>::of(this->shadow_table, task, seed)](const auto& here,
+                                                                       auto& /*sum*/) {
+      const auto phase = phases.at(here);
+      here.store(s->scratch, s->times_x ? phase * (scale * here.load(s->x)) : phase);
+    };
+  }
+};
+
+/// The squared norm of a product, and its dot product with random phases.
+template <class Real>
+struct MeasureProduct : State<Real> {
+  static constexpr bool multiplies = true;
+  static constexpr int sums = 3;
+  int seed;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int /*column*/) const {
+    return [phases = Shadow<Real>::of(this->shadow_table, task, seed)](
+               const auto& here, const auto& product, auto& sum) {
+      sum.add(0, squared_norm(product));
+      sum.add(1, phases.at(here) * product);
+    };
+  }
+};
+
+/// Keeps a step's sums for the host to read.
+template <class Real, int size>
+struct KeepSums : Columns<Real> {
+  double* totals;
+
+  KOKKOS_FUNCTION void operator()(int column, const double* sums) const {
+    for (int sum = 0; sum < size; ++sum)
+      totals[std::ptrdiff_t{column} * max_sums + sum] = sums[sum];
+  }
+};
+
+}  // namespace kokkr::detail

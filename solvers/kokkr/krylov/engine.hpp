@@ -1,0 +1,75 @@
+// The device's side of a solve, as the host sees it. An engine runs recurrences and measures; it
+// decides nothing. What counts as converged is the business of monitor.hpp.
+#pragma once
+
+#include <vector>
+
+#include <kokkr/base/numbers.hpp>
+#include <kokkr/krylov/options.hpp>
+
+namespace kokkr::detail {
+
+/// Why a column's recurrence paused.
+enum class Halt : int {
+  none,
+  reached,    // its estimate met the target; it can go on from here
+  limit,      // of iterations
+  exhausted,  // its estimate is below the rounding errors that it has gathered
+  breakdown,
+};
+
+/// The part of a column's state that travels between host and device.
+struct Control {
+  int active = 0;
+  Halt halt = Halt::none;
+  int iterations = 0;
+  int limit = 0;
+  int seed = 0;         // of the shadow vector
+  double scale = 1;     // 1 / |b|; work vectors carry this factor, X does not
+  double target = 0;    // for the estimate
+  double estimate = 1;  // QMR's tau: the residual is at most tau sqrt(steps + 1)
+};
+
+using Mask = std::vector<bool>;  // over scalar columns
+
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  virtual int block_columns() const = 0;
+  virtual double epsilon() const = 0;
+  /// Of one application, for each source.
+  virtual const std::vector<double>& flops() const = 0;
+  /// The caller sets limit, seed and target between the calls below.
+  virtual std::vector<Control>& controls() = 0;
+
+  /// Resets the controls, and returns each |b|. Zeroes X, or with a guess, its columns with b = 0.
+  virtual std::vector<double> prepare(bool use_guess) = 0;
+
+  /// Begins recurrences at the true residual. One application, and one more unless X is zero.
+  virtual void start(Method method, const Mask& columns, bool x_is_zero) = 0;
+
+  /// Iterates until each of the columns has halted, with X up to date.
+  virtual void iterate(Method method, const Mask& columns,
+                       const std::function<void(const Progress&)>& progress) = 0;
+
+  // The rest leave the recurrences as they are, so that a column can go on afterwards.
+
+  /// |b - A x| / |b|. One application.
+  virtual std::vector<double> residuals(const Mask& columns) = 0;
+
+  /// The size of the terms that cancel in A x, relative to |b|. One application.
+  virtual std::vector<double> term_sizes(const Mask& columns) = 0;
+
+  /// The largest |u^T A v - v^T A u| / |A u| of any column, for random u and v. Two applications.
+  virtual double asymmetry() = 0;
+
+  /// X^T (B + R) as [source][row][column], for the sources that have one of the columns. To be
+  /// called right after residuals(), whose R it uses.
+  virtual std::vector<Scalar> corrected_forms(const Mask& columns) = 0;
+};
+
+}  // namespace kokkr::detail

@@ -1,0 +1,117 @@
+// The scalars of a column's recurrence. They stay on the device, and both methods share them.
+//
+// Either method makes plain iterates, x~ += alpha u, whose residuals w jump about. QMR follows them
+// at a distance d = x~ - x, by the weights that minimise the quasi-residual tau:
+//   g = d + alpha u,   x += (1 - keep) g,   d = keep g,   keep = |w|^2 / (tau^2 + |w|^2).
+#pragma once
+
+#include <cfloat>
+#include <cmath>
+
+#include <kokkr/base/complex.hpp>
+#include <kokkr/krylov/engine.hpp>
+
+namespace kokkr::detail {
+
+KOKKOS_INLINE_FUNCTION bool is_finite(double value) {
+  return value >= -DBL_MAX && value <= DBL_MAX;
+}
+
+/// a / b without needless overflow; zero where it does not exist.
+KOKKOS_INLINE_FUNCTION Complex<double> quotient(const Complex<double>& a,
+                                                const Complex<double>& b) {
+  const double size = magnitude(b);
+  if (!(size >= DBL_MIN && size <= DBL_MAX)) return {0, 0};
+  const Complex<double> conjugate{b.re / size, -b.im / size};
+  const Complex<double> result = 1 / (squared_norm(conjugate) * size) * (a * conjugate);
+  return is_finite(magnitude(result)) ? result : Complex<double>{0, 0};
+}
+
+/// What the vector updates need.
+template <class Real>
+struct alignas(16) Coefficients {
+  Complex<Real> alpha, beta;
+  Real keep[2];  // for each of tfQMR's half steps; symmetric QMR uses the first
+  Real take[2];  // 1 - keep, times |b|
+};
+
+template <class Real>
+struct Recurrence {
+  Coefficients<Real> coefficients;
+  Complex<double> rho;
+  double peak;  // the largest |w| so far
+};
+
+/// The state of all columns, as kernels see it.
+template <class Real>
+struct Columns {
+  Control* controls;
+  Recurrence<Real>* recurrences;
+  int* running;  // per source
+  int block_columns;
+
+  KOKKOS_FORCEINLINE_FUNCTION bool active(int column) const { return controls[column].active != 0; }
+
+  /// From here on no kernel touches the column, and none its source once all its columns are so.
+  KOKKOS_FUNCTION void freeze(int column) const {
+    controls[column].active = 0;
+    Kokkos::atomic_add(&running[column / block_columns], -1);
+  }
+};
+
+/// After the first residual. Sums: |w|^2, rho.
+template <class Real>
+struct Begin : Columns<Real> {
+  KOKKOS_FUNCTION void operator()(int column, const double* sums) const {
+    this->recurrences[column] = {{}, {sums[1], sums[2]}, sqrt(sums[0])};
+    this->controls[column].estimate = sqrt(sums[0]);
+    this->controls[column].halt = Halt::none;
+  }
+};
+
+/// After new directions, when X is up to date and the column may pause. Sum: sigma.
+template <class Real>
+struct ChooseStep : Columns<Real> {
+  KOKKOS_FUNCTION void operator()(int column, const double* sums) const {
+    Recurrence<Real>& recurrence = this->recurrences[column];
+    Control& control = this->controls[column];
+    const Complex<double> alpha = quotient(recurrence.rho, {sums[0], sums[1]});
+    recurrence.coefficients.alpha = complex_cast<Real>(alpha);
+    if (magnitude(alpha) == 0) control.halt = Halt::breakdown;
+    if (control.halt != Halt::none) this->freeze(column);
+  }
+};
+
+/// After a descent of one or two steps. Sums: |w|^2 for each step, then the new rho.
+template <class Real, int steps>
+struct Smooth : Columns<Real> {
+  KOKKOS_FUNCTION void operator()(int column, const double* sums) const {
+    Recurrence<Real>& recurrence = this->recurrences[column];
+    Control& control = this->controls[column];
+    ++control.iterations;
+    if (!is_finite(sums[0] + sums[steps - 1])) {  // X has not seen these steps, and never will
+      control.halt = Halt::breakdown;
+      return this->freeze(column);
+    }
+    for (int step = 0; step < steps; ++step) {
+      const double tau_squared = control.estimate * control.estimate;
+      const double total = tau_squared + sums[step];
+      const double keep = total > 0 ? sums[step] / total : 0;
+      const double take = total > 0 ? tau_squared / total : 1;
+      recurrence.coefficients.keep[step] = static_cast<Real>(keep);
+      recurrence.coefficients.take[step] = static_cast<Real>(take / control.scale);
+      recurrence.peak = fmax(recurrence.peak, sqrt(sums[step]));
+      control.estimate *= sqrt(keep);
+    }
+    const Complex<double> rho{sums[steps], sums[steps + 1]};
+    recurrence.coefficients.beta = complex_cast<Real>(quotient(rho, recurrence.rho));
+    recurrence.rho = rho;
+
+    const double epsilon = std::is_same_v<Real, float> ? FLT_EPSILON : DBL_EPSILON;
+    if (control.iterations >= control.limit) control.halt = Halt::limit;
+    if (control.estimate <= control.target) control.halt = Halt::reached;
+    if (control.estimate <= epsilon * recurrence.peak) control.halt = Halt::exhausted;
+  }
+};
+
+}  // namespace kokkr::detail

@@ -1,0 +1,136 @@
+// All the memory of a solve, and the two operations that every step of it is made of.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include <kokkr/block/column_sums.hpp>
+#include <kokkr/block/matrix.hpp>
+#include <kokkr/block/sweep.hpp>
+#include <kokkr/block/vector.hpp>
+#include <kokkr/krylov/recurrence.hpp>
+#include <kokkr/krylov/shadow.hpp>
+
+namespace kokkr::detail {
+
+/// What every step captures.
+template <class Real>
+struct State : Columns<Real> {
+  Real *x, *w, *u, *v, *p, *d, *scratch;
+  const Real* b;
+  const int* b_block;  // for each block of X, or -1
+  const Real* shadow_table;
+
+  KOKKOS_FORCEINLINE_FUNCTION Coefficients<Real> coefficients(int column) const {
+    return this->recurrences[column].coefficients;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Real scale(int column) const {
+    return static_cast<Real>(this->controls[column].scale);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Shadow<Real> shadow(const Task& task, int column) const {
+    return Shadow<Real>::of(shadow_table, task, this->controls[column].seed);
+  }
+};
+
+template <class Real, class Space>
+struct Workspace {
+  using Vector = BlockVector<Real, Space>;
+
+  Workspace(const Space& execution_space, const MatrixShape* a_shape, const VectorShape& x_shape,
+            const PlanOptions& options)
+      : space(execution_space),
+        plan(space, a_shape, x_shape, options),
+        w(new_vector()),
+        u(new_vector()),
+        v(new_vector()),
+        p(new_vector()),
+        d(new_vector()),
+        scratch(new_vector()),
+        b_block(uninitialized<int>(space, "kokkr::b_block", x_shape.pattern.blocks())),
+        running(uninitialized<int>(space, "kokkr::running", x_shape.pattern.columns())),
+        controls(uninitialized<Control>(space, "kokkr::controls", x_shape.scalar_columns())),
+        recurrences(uninitialized<Recurrence<Real>>(space, "kokkr::recurrences", controls.size())),
+        partials(uninitialized<double>(space, "kokkr::partial_sums",
+                                       b_block.size() * x_shape.block_columns * max_sums)),
+        totals(uninitialized<double>(space, "kokkr::totals", controls.size() * max_sums)),
+        shadow_table(array_from(space, "kokkr::shadow_table", Shadow<Real>::make_table())) {}
+
+  Vector new_vector() const {
+    return {space, plan.vector.pattern, plan.vector.block_rows, plan.vector.block_columns};
+  }
+  static Real* data(const Vector& vector) { return Access::storage(vector).data(); }
+
+  Columns<Real> columns() const {
+    return {controls.data(), recurrences.data(), running.data(), plan.vector.block_columns};
+  }
+  State<Real> state() const {
+    return {columns(),
+            data(*x),
+            data(w),
+            data(u),
+            data(v),
+            data(p),
+            data(d),
+            data(scratch),
+            data(*b),
+            b_block.data(),
+            shadow_table.data()};
+  }
+
+  /// Runs a step on the product of A and `input`, or on none.
+  template <class Step>
+  void run(const char* label, const Step& step, const Vector* input = nullptr) {
+    Factors<Real> factors;
+    if (input != nullptr && matrix_free) {
+      matrix_free(space, *input, *product);
+      factors.product = data(*product);
+    } else if (input != nullptr) {
+      factors = {Access::storage(*a).data(), data(*input)};
+    }
+    sweep(space, label, plan.tile, make_job(plan, factors, running.data(), partials.data()), step);
+  }
+
+  /// The same, and then hands each column's sums to `finish`.
+  template <class Step, class Finish>
+  void run(const char* label, const Step& step, const Vector* input, const Finish& finish) {
+    run(label, step, input);
+    column_sums<Step::sums>(space, "kokkr::column_sums", plan, partials.data(), finish);
+  }
+
+  Space space;
+  Plan<Real, Space> plan;
+
+  // The system that is being solved.
+  std::optional<BlockMatrix<Real, Space>> a;
+  std::function<void(const Space&, const Vector&, Vector&)> matrix_free;
+  std::optional<Vector> b, x;
+
+  Vector w, u, v, p, d;           // of the recurrences; see tfqmr.cpp
+  Vector scratch;                 // of the checks
+  std::optional<Vector> product;  // of a matrix-free operator
+  Array<int, Space> b_block, running;
+  Array<Control, Space> controls;
+  Array<Recurrence<Real>, Space> recurrences;
+  Array<double, Space> partials, totals;
+  Array<Real, Space> shadow_table;
+};
+
+/// An iteration is a descent along the present directions, then a turn to new ones. The turn also
+/// brings X up to date. Both only queue kernels.
+template <class Real, class Space>
+struct Tfqmr {
+  static void descend(Workspace<Real, Space>& workspace);
+  static void turn(Workspace<Real, Space>& workspace);
+};
+
+template <class Real, class Space>
+struct Sqmr {
+  static void descend(Workspace<Real, Space>& workspace);
+  static void turn(Workspace<Real, Space>& workspace);
+};
+
+/// See Engine::corrected_forms. Takes B + R from the scratch vector.
+template <class Real, class Space>
+std::vector<Scalar> corrected_forms(const Workspace<Real, Space>& workspace);
+
+}  // namespace kokkr::detail
