@@ -1,0 +1,50 @@
+find_package(GTest REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+set(KOKKR_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+    "Reference data from other projects; tests that need it are skipped without it")
+
+# Only these files see Kokkos. The other tests reach the kernels through support/device.hpp.
+add_library(kokkr_kernel_tests OBJECT
+  block/kokkos_kernels_test.cpp
+  krylov/interface_test.cpp
+  krylov/labels_test.cpp
+  support/device.cpp)
+kokkr_configure(kokkr_kernel_tests)
+target_include_directories(kokkr_kernel_tests PRIVATE .)
+target_link_libraries(kokkr_kernel_tests PRIVATE kokkr::solvers Kokkos::kokkoskernels GTest::gmock)
+set_source_files_properties(block/kokkos_kernels_test.cpp PROPERTIES
+  COMPILE_OPTIONS "${KOKKR_QUIET_KOKKOS_KERNELS}")
+
+add_executable(kokkr-tests
+  block/pattern_test.cpp
+  block/product_test.cpp
+  drivers/green_command_test.cpp
+  io/green_input_test.cpp
+  io/output_test.cpp
+  io/potential_test.cpp
+  io/text_test.cpp
+  kkr/accuracy_test.cpp
+  kkr/green_test.cpp
+  kkr/parts_test.cpp
+  kkr/reference_values_test.cpp
+  krylov/hard_cases_test.cpp
+  krylov/solver_test.cpp
+  material/atom_test.cpp
+  material/neighbours_test.cpp
+  support/files.cpp
+  support/main.cpp
+  support/plain.cpp)
+kokkr_configure(kokkr-tests HOST_ONLY)
+target_include_directories(kokkr-tests PRIVATE .)
+target_link_libraries(kokkr-tests PRIVATE kokkr_kernel_tests kokkr::solvers_host kokkr::io
+  GTest::gmock HDF5::HDF5 nlohmann_json::nlohmann_json)
+add_dependencies(kokkr-tests kokkr)
+
+gtest_discover_tests(kokkr-tests
+  DISCOVERY_MODE PRE_TEST
+  NO_PRETTY_VALUES
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  PROPERTIES ENVIRONMENT KOKKR_TEST_DATA=${KOKKR_TEST_DATA} TIMEOUT 900)

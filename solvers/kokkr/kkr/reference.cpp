@@ -30,8 +30,11 @@ Reference::Reference(const NeighbourSearch& search, const Screening& screening, 
 double Reference::barrier_radius(int site) {
   if (screening_.barrier_radius) return *screening_.barrier_radius;
   const auto [entry, is_new] = radii_.try_emplace(site);
-  if (is_new)
-    entry->second = resolution * std::round(search_.nearest_distance(site) / 2 / resolution);
+  if (is_new) {
+    const double radius = search_.nearest_distance(site) / 2;
+    entry->second =
+        distinct_radii_.try_emplace(std::llround(radius / resolution), radius).first->second;
+  }
   return entry->second;
 }
 

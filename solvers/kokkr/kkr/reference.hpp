@@ -49,6 +49,7 @@ class Reference {
   StructureConstants free_space_;
   std::unordered_map<int, Cluster> clusters_;
   std::unordered_map<int, double> radii_;
+  std::map<long long, double> distinct_radii_;
   std::map<std::vector<long long>, int> kind_of_shape_;
   std::vector<std::vector<Barrier>> shapes_;
 };

@@ -1,7 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <limits>
 
 #include <kokkr/krylov/accuracy.hpp>
@@ -13,8 +11,13 @@ namespace {
 
 /// The error is modelled as gain |R|^2, with the gain measured between successive corrected blocks.
 /// It wanders as the iteration goes on, hence the margin.
-const double margin = getenv("MARGIN") ? atof(getenv("MARGIN")) : 4;
-const double first_level = getenv("FIRST") ? atof(getenv("FIRST")) : 10;
+constexpr double margin = 3;
+
+/// The first look is at this many times sqrt(accuracy), about one digit before the last.
+constexpr double first_look = 10;
+
+/// The gain measured from X = 0 is commonly this many times the later ones.
+constexpr double first_excess = 2.5;
 
 /// Two blocks tell the gain only if |R|^2 fell by this factor between them.
 constexpr double least_fall = 4;
@@ -52,11 +55,7 @@ class Estimator {
     norm_ = std::max(1.0, std::sqrt(norm));
     floor_ = rounding_floor * epsilon;
     if (earlier_residual_ > 0 && least_fall * squared_residual_ <= earlier_residual_) {
-      const double g = std::sqrt(change) / (earlier_residual_ - squared_residual_);
-      if (getenv("TRACE"))
-        fprintf(stderr, "it %d E %.2e gain %.2e norm %.1f B2 %.1f\n", columns[0].iterations,
-                squared_residual_, g, norm_, squared_b);
-      gain_ = g;
+      gain_ = std::sqrt(change) / (earlier_residual_ - squared_residual_);
       ++measurements_;
       earlier_ = block_;
       earlier_residual_ = squared_residual_;
@@ -64,6 +63,8 @@ class Estimator {
   }
 
   const std::vector<Scalar>& block() const { return block_; }
+
+  double squared_residual() const { return squared_residual_; }
 
   double error() const {
     if (squared_residual_ == 0) return floor_;
@@ -76,11 +77,11 @@ class Estimator {
     return error() <= accuracy && (measurements_ >= 2 || error() <= 2 * floor_);
   }
 
-  /// The |R|^2 at which to look next.
+  /// The factor by which |R|^2 should fall before the next look.
   double next_look(double accuracy) const {
-    const double predicted = measurements_ > 0 ? 0.7 * accuracy / error() : 1;
-    return squared_residual_ *
-           std::clamp(predicted, 1e-6, measurements_ >= 2 ? 0.7 : 0.5 / least_fall);
+    const double predicted =
+        measurements_ > 0 ? (measurements_ == 1 ? first_excess : 1) * accuracy / error() : 1;
+    return std::clamp(predicted, 1e-6, measurements_ >= 2 ? 0.7 : 0.5 / least_fall);
   }
 
  private:
@@ -101,8 +102,10 @@ class Accuracy : public Criterion {
     }
   }
 
+  bool pooled() const override { return true; }
+
   void begin(std::vector<Column>& columns) override {
-    for (Column& column : columns) column.goal = std::min(0.05, first_level * std::sqrt(accuracy_));
+    for (Column& column : columns) column.goal = std::min(0.05, first_look * std::sqrt(accuracy_));
   }
 
   Mask judge(Engine& engine, std::vector<Column>& columns) override {
@@ -130,21 +133,20 @@ class Accuracy : public Criterion {
  private:
   std::size_t block_size() const { return static_cast<std::size_t>(size_) * size_; }
 
-  /// A source's columns stand or fall together, and share |R|^2 equally.
+  /// A source's columns stand or fall together.
   void direct(const Estimator& source, Column* columns) const {
     Outcome outcome = Outcome::converged;
     for (int j = 0; j < size_; ++j) {
       if (!columns[j].open) outcome = std::max(outcome, columns[j].outcome);
     }
-    const double share = std::sqrt(source.next_look(accuracy_) / size_);
-    if (outcome == Outcome::converged && !source.within(accuracy_) && !(share > 0)) {
-      outcome = Outcome::stagnation;
-    }
+    const double fall = std::sqrt(source.next_look(accuracy_));
+    // A column that is far ahead waits. It may be at the limit of rounding already.
+    const double negligible = 0.01 * std::sqrt(source.squared_residual() / size_);
     for (int j = 0; j < size_; ++j) {
       if (outcome != Outcome::converged || source.within(accuracy_)) {
         close(columns[j], outcome);
       } else if (columns[j].norm > 0) {
-        columns[j].goal = share / columns[j].norm;
+        columns[j].goal = fall * std::max(columns[j].residual, negligible / columns[j].norm);
       }
     }
   }

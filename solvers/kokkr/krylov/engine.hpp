@@ -25,6 +25,7 @@ struct Control {
   int iterations = 0;
   int limit = 0;
   int seed = 0;         // of the shadow vector
+  bool pooled = false;  // it reaches its target with its source's other pooled columns, in the mean
   double scale = 1;     // 1 / |b|; work vectors carry this factor, X does not
   double target = 0;    // for the estimate
   double estimate = 1;  // QMR's tau: the residual is at most tau sqrt(steps + 1)
@@ -43,7 +44,7 @@ class Engine {
   virtual double epsilon() const = 0;
   /// Of one application, for each source.
   virtual const std::vector<double>& flops() const = 0;
-  /// The caller sets limit, seed and target between the calls below.
+  /// The caller sets limit, seed, pooled and target between the calls below.
   virtual std::vector<Control>& controls() = 0;
 
   /// Resets the controls, and returns each |b|. Zeroes X, or with a guess, its columns with b = 0.

@@ -92,6 +92,8 @@ class Monitor {
     const Mask moving =
         select([&](int c) { return runs_[c].method == method && runs_[c].next != Next::wait; });
     if (!any(moving)) return;
+    for (int c = 0; c < count(controls_); ++c)
+      controls_[c].pooled = moving[c] && criterion_.pooled();
     const Mask starting = select([&](int c) { return moving[c] && runs_[c].next == Next::start; });
     if (any(starting)) engine_.start(method, starting, x_is_zero);
     charge([&](int c) { return starting[c] ? (x_is_zero ? 1 : 2) : 0; });

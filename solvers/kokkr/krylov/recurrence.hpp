@@ -78,7 +78,19 @@ struct ChooseStep : Columns<Real> {
     const Complex<double> alpha = quotient(recurrence.rho, {sums[0], sums[1]});
     recurrence.coefficients.alpha = complex_cast<Real>(alpha);
     if (magnitude(alpha) == 0) control.halt = Halt::breakdown;
+    if (control.halt == Halt::none && control.pooled && pool_has_reached(column))
+      control.halt = Halt::reached;
     if (control.halt != Halt::none) this->freeze(column);
+  }
+
+  KOKKOS_FUNCTION bool pool_has_reached(int column) const {
+    const Control* pool = this->controls + (column - column % this->block_columns);
+    double excess = 0;
+    for (const Control* c = pool; c != pool + this->block_columns; ++c) {
+      if (c->pooled)
+        excess += (c->estimate * c->estimate - c->target * c->target) / (c->scale * c->scale);
+    }
+    return excess <= 0;
   }
 };
 
@@ -109,7 +121,7 @@ struct Smooth : Columns<Real> {
 
     const double epsilon = std::is_same_v<Real, float> ? FLT_EPSILON : DBL_EPSILON;
     if (control.iterations >= control.limit) control.halt = Halt::limit;
-    if (control.estimate <= control.target) control.halt = Halt::reached;
+    if (!control.pooled && control.estimate <= control.target) control.halt = Halt::reached;
     if (control.estimate <= epsilon * recurrence.peak) control.halt = Halt::exhausted;
   }
 };

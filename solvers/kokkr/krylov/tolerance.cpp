@@ -14,6 +14,8 @@ class Tolerance : public Criterion {
  public:
   explicit Tolerance(double tolerance) : tolerance_(tolerance) {}
 
+  bool pooled() const override { return false; }
+
   void begin(std::vector<Column>& columns) override {
     for (Column& column : columns) column.goal = tolerance_;
   }

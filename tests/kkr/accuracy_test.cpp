@@ -1,0 +1,71 @@
+// An accuracy is only an estimate, so it is held against tightly converged blocks.
+#include <gmock/gmock.h>
+
+#include "support/crystals.hpp"
+
+namespace kokkr::test {
+namespace {
+
+GreenProblem copper(int zone_sites, const Values& energies) {
+  GreenProblem problem = well_crystal({Lattice::fcc, 6.82}, 3, zone_sites, energies);
+  problem.species[0].potential = detail::OverlappingAtom{29};
+  return problem;
+}
+
+void expect_within_accuracy(GreenProblem problem) {
+  problem.tolerance = 1e-9;
+  const Values exact = green(problem).green;
+  problem.tolerance.reset();
+  for (const double accuracy : {1e-4, 1e-7, 1e-10}) {
+    problem.accuracy = accuracy;
+    const GreenResult result = green(problem);
+    const std::size_t elements = exact.size() / result.status.size();
+    for (std::size_t block = 0; block < result.status.size(); ++block) {
+      double norm = 0;
+      double error = 0;
+      for (std::size_t k = block * elements; k < (block + 1) * elements; ++k) {
+        norm += std::norm(exact[k]);
+        error += std::norm(result.green[k] - exact[k]);
+      }
+      EXPECT_EQ(result.status[block], Outcome::converged);
+      EXPECT_LE(result.error_estimate[block], accuracy);
+      EXPECT_LE(std::sqrt(error / std::max(1.0, norm)), accuracy) << "block " << block;
+    }
+  }
+}
+
+Values line(double from, double to, int points, double broadening) {
+  Values energies;
+  for (int k = 0; k < points; ++k)
+    energies.emplace_back(from + (to - from) * k / (points - 1), broadening);
+  return energies;
+}
+
+TEST(Accuracy, HoldsForCopperNearTheRealAxis) {
+  expect_within_accuracy(copper(135, line(0.2, 0.9, 6, 0.016)));
+  expect_within_accuracy(copper(87, line(0.2, 0.9, 6, 0.001)));
+}
+
+TEST(Accuracy, HoldsForWellsNearTheRealAxis) {
+  expect_within_accuracy(well_crystal({Lattice::bcc, 5.5}, 2, 169, line(-0.3, 1.2, 12, 0.004)));
+  expect_within_accuracy(well_crystal({Lattice::hcp, 5.0}, 2, 87, line(0.1, 1.2, 4, 0.002)));
+}
+
+TEST(Accuracy, HoldsWithTfqmr) {
+  GreenProblem problem = well_crystal({Lattice::sc, 4.8}, 2, 123, line(0.1, 1.2, 5, 0.01));
+  problem.method = Method::tfqmr;
+  expect_within_accuracy(problem);
+}
+
+TEST(Accuracy, TakesLittleMoreThanHalfTheApplicationsOfTfqmr) {
+  GreenProblem problem = copper(381, {{0.65, 0.2}, {0.65, 0.05}, {0.65, 0.016}});
+  const GreenResult corrected = green(problem);
+  problem.method = Method::tfqmr;
+  problem.tolerance = 1e-6;
+  const GreenResult plain = green(problem);
+  for (int k = 0; k < 3; ++k)
+    EXPECT_LE(corrected.applications[k], 0.55 * plain.applications[k]) << k;
+}
+
+}  // namespace
+}  // namespace kokkr::test

@@ -1,0 +1,62 @@
+// What Kokkos Tools sees.
+#include <set>
+
+#include <Kokkos_Core.hpp>
+#include <gmock/gmock.h>
+
+#include "support/crystals.hpp"
+#include "support/device.hpp"
+
+namespace kokkr::test {
+namespace {
+
+namespace tools = Kokkos::Tools::Experimental;
+
+class Tools : public testing::Test {
+ protected:
+  static inline std::set<std::string> labels;
+  static inline int allocations = 0;
+
+  void SetUp() override {
+    labels.clear();
+    const auto kernel = [](const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
+      labels.insert(label);
+    };
+    tools::set_begin_parallel_for_callback(kernel);
+    tools::set_begin_parallel_reduce_callback(kernel);
+    tools::set_push_region_callback([](const char* label) { labels.insert(label); });
+    tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle /*space*/, const char* label,
+                                         const void* /*data*/, std::uint64_t /*bytes*/) {
+      labels.insert(label);
+      ++allocations;
+    });
+  }
+
+  void TearDown() override {
+    tools::set_begin_parallel_for_callback(nullptr);
+    tools::set_begin_parallel_reduce_callback(nullptr);
+    tools::set_push_region_callback(nullptr);
+    tools::set_allocate_data_callback(nullptr);
+  }
+};
+
+TEST_F(Tools, EveryKernelViewAndRegionIsLabelled) {
+  multiply(random_system(1, {}));
+  solve(random_system(1, {}), to_tolerance(1e-9, Method::automatic));
+  green(well_crystal({Lattice::fcc, 6.82}, 1, 13, {{0.4, 0.3}, {0.5, 0.3}}));
+  EXPECT_THAT(labels,
+              testing::IsSupersetOf({"kokkr::apply", "kokkr::tfqmr::turn", "kokkr::sqmr::turn"}));
+  EXPECT_THAT(labels, testing::Each(testing::AnyOf(testing::StartsWith("kokkr::"),
+                                                   testing::StartsWith("Kokkos::"))));
+}
+
+TEST_F(Tools, AnIterationAllocatesNothing) {
+  std::set<int> counts;
+  SolveOptions options = to_tolerance(1e-13);
+  options.progress = [&](const Progress& /*now*/) { counts.insert(allocations); };
+  EXPECT_GT(solve(random_system(1, {}), options).report.worst().iterations, 5);
+  EXPECT_EQ(counts.size(), 1U);
+}
+
+}  // namespace
+}  // namespace kokkr::test

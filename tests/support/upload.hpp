@@ -1,0 +1,32 @@
+// Puts a host System into the library's containers.
+#pragma once
+
+#include <kokkr/block/matrix.hpp>
+#include <kokkr/block/vector.hpp>
+
+#include "support/plain.hpp"
+
+namespace kokkr::test {
+
+template <class Real = double, class Space = Kokkos::DefaultExecutionSpace>
+struct Uploaded {
+  explicit Uploaded(const System& system)
+      : a(space, system.a.pattern, system.a.rows, system.sharing),
+        b(space, system.b.pattern, system.b.rows, system.b.columns),
+        x(space, system.x.pattern, system.x.rows, system.x.columns) {
+    a.assign(space, {system.a.values.begin(), system.a.values.end()});
+    b.assign(space, {system.b.values.begin(), system.b.values.end()});
+    x.assign(space, {system.x.values.begin(), system.x.values.end()});
+  }
+
+  Values x_values() const {
+    const auto values = x.to_host(space);
+    return {values.begin(), values.end()};
+  }
+
+  Space space;
+  BlockMatrix<Real, Space> a;
+  BlockVector<Real, Space> b, x;
+};
+
+}  // namespace kokkr::test
