@@ -123,6 +123,7 @@ TEST_P(HardCases, AnExactGuessTakesNoIterationAndRaisesNoTrap) {
   SolveOptions options = to_tolerance(1e-12, method());
   options.use_guess = true;
   solve(system, options, target());  // a GPU's driver raises traps of its own as it starts
+  feclearexcept(FE_ALL_EXCEPT);      // an old flag would trap as soon as it is unmasked
   feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW);
   const Solution solution = solve(system, options, target());
   fedisableexcept(FE_ALL_EXCEPT);

@@ -10,8 +10,8 @@ namespace kokkr::detail {
 namespace {
 
 /// The error is modelled as gain |R|^2, with the gain measured between successive corrected blocks.
-/// It wanders as the iteration goes on, hence the margin.
-constexpr double margin = 3;
+/// It wanders as the iteration goes on, and more so with tfQMR's squared polynomials.
+double margin_for(Method method) { return method == Method::sqmr ? 3 : 12; }
 
 /// The first look is at this many times sqrt(accuracy), about one digit before the last.
 constexpr double first_look = 10;
@@ -28,8 +28,9 @@ constexpr double rounding_floor = 64;
 /// One source's successive corrected blocks.
 class Estimator {
  public:
-  Estimator(const Scalar* constant, int size)
+  Estimator(const Scalar* constant, int size, double margin)
       : size_(size),
+        margin_(margin),
         constant_(constant),
         block_(constant, constant + std::ptrdiff_t{size} * size) {}
 
@@ -69,7 +70,7 @@ class Estimator {
   double error() const {
     if (squared_residual_ == 0) return floor_;
     if (measurements_ == 0) return std::numeric_limits<double>::infinity();
-    return floor_ + margin * gain_ * squared_residual_ / norm_;
+    return floor_ + margin_ * gain_ * squared_residual_ / norm_;
   }
 
   /// The first gain, measured from X = 0, says little about the last iterations.
@@ -86,6 +87,7 @@ class Estimator {
 
  private:
   int size_;
+  double margin_;
   const Scalar* constant_;
   std::vector<Scalar> block_, earlier_;
   double squared_residual_ = 1, earlier_residual_ = 1;
@@ -95,10 +97,10 @@ class Estimator {
 
 class Accuracy : public Criterion {
  public:
-  Accuracy(const std::vector<Scalar>& constants, int size, double accuracy)
+  Accuracy(const std::vector<Scalar>& constants, int size, Method method, double accuracy)
       : size_(size), accuracy_(accuracy) {
     for (std::size_t k = 0; k < constants.size(); k += block_size()) {
-      sources_.emplace_back(&constants[k], size);
+      sources_.emplace_back(&constants[k], size, margin_for(method));
     }
   }
 
@@ -160,7 +162,7 @@ class Accuracy : public Criterion {
 
 Forms forms_to_accuracy(Engine& engine, const SolveOptions& options,
                         const std::vector<Scalar>& constants, double accuracy) {
-  Accuracy criterion(constants, engine.block_columns(), accuracy);
+  Accuracy criterion(constants, engine.block_columns(), options.method, accuracy);
   return criterion.results(converge(engine, options, criterion));
 }
 
@@ -177,7 +179,7 @@ Forms forms_to_tolerance(Engine& engine, const SolveOptions& options,
   for (int c = 0; c < count(all); ++c) {
     columns.push_back({report.columns[c], true, 1 / engine.controls()[c].scale});
   }
-  Accuracy criterion(constants, engine.block_columns(), options.tolerance);
+  Accuracy criterion(constants, engine.block_columns(), options.method, options.tolerance);
   criterion.judge(engine, columns);
   return criterion.results(std::move(report));
 }

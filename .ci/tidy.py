@@ -1,0 +1,88 @@
+"""Runs clang-tidy on every compiled file of a build.
+
+A file that includes Kokkos takes half a minute, so each folder is one translation unit. A unit
+whose files, headers and flags have passed before is not checked again.
+"""
+
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "kokkr" / "tidy"
+
+
+@dataclass
+class Unit:
+    """The sources of one folder and language, and the union of their flags."""
+
+    sources: set[Path] = field(default_factory=set)
+    flags: set[str] = field(default_factory=set)
+
+
+def units_of(build: Path) -> dict[str, Unit]:
+    units: dict[str, Unit] = defaultdict(Unit)
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        source = Path(entry["file"])
+        if source.suffix not in (".cpp", ".c") or source.is_relative_to(build):
+            continue
+        unit = units["-".join(source.parent.relative_to(ROOT).parts) + source.suffix]
+        unit.sources.add(source)
+        words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
+        unit.flags.update(w for w in words if w.startswith(("-I", "-isystem", "-D", "-fopenmp")))
+    return units
+
+
+def fingerprint(file: Path, flags: list[str]) -> str:
+    """Of all that the verdict depends on. The commit's name is not part of that."""
+    rule = subprocess.check_output(["c++", "-M", "-x", language(file), *flags, file], text=True)
+    digest = hashlib.sha256(subprocess.check_output(["clang-tidy", "--version"]))
+    digest.update(" ".join(flags).replace(str(ROOT), "").encode())
+    for name in [ROOT / ".clang-tidy", *shlex.split(rule.replace("\\\n", " "))[2:]]:
+        digest.update(Path(name).read_bytes())
+    return digest.hexdigest()
+
+
+def language(file: Path) -> str:
+    return "c" if file.suffix == ".c" else "c++"
+
+
+def check(name: str, unit: Unit, build: Path) -> bool:
+    # The static analyser looks into included sources only under this name.
+    file = build / "tidy" / f"UnifiedSource-{name}"
+    file.parent.mkdir(exist_ok=True)
+    file.write_text("".join(f'#include "{s}"  // NOLINT\n' for s in sorted(unit.sources)))
+    flags = sorted(f if "KOKKR_COMMIT" not in f else '-DKOKKR_COMMIT=""' for f in unit.flags)
+    flags += ["-Wall", "-Wextra", "-std=c99" if language(file) == "c" else "-std=c++17"]
+
+    passed = CACHE / fingerprint(file, flags)
+    if passed.exists():
+        return True
+    command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(file), "--"]
+    result = subprocess.run(command + flags, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        print(f"clang-tidy: {name}\n{result.stdout}{result.stderr}", flush=True)
+        return False
+    CACHE.mkdir(parents=True, exist_ok=True)
+    passed.touch()
+    return True
+
+
+def main() -> int:
+    build = Path(sys.argv[1]).resolve()
+    units = units_of(build)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        verdicts = list(pool.map(lambda name: check(name, units[name], build), units))
+    print(f"clang-tidy: {sum(verdicts)} of {len(verdicts)} folders are clean")
+    return 0 if all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
