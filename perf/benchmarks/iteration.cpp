@@ -31,6 +31,7 @@ void iteration(benchmark::State& state, int sources, int block_size) {
     }
   }
   count_flops(state, 2 * workload.pattern.flops(block_size));
+  state.counters["least_bytes"] = workload.pattern.bytes(block_size, 2, 16);
 }
 
 }  // namespace kokkr::bench

@@ -1,5 +1,5 @@
-// The CPU baseline: Kokkos Kernels' scalar CSR product. It cannot truncate, so it gets a dense X on
-// the union of the zones.
+// Kokkos Kernels' scalar CSR product, the CPU's baseline. It cannot truncate, so it gets a dense X
+// on the union of the zones.
 #include <KokkosSparse_CrsMatrix.hpp>
 #include <KokkosSparse_spmv.hpp>
 
@@ -7,7 +7,7 @@
 
 namespace kokkr::bench {
 
-void vendor_apply(benchmark::State& state, int sources, int block_size) {
+void kokkos_kernels_apply(benchmark::State& state, int sources, int block_size) {
   using Value = Kokkos::complex<double>;
   using Matrix = KokkosSparse::CrsMatrix<Value, int, Space, void, int>;
   using Vectors = Kokkos::View<Value**, Kokkos::LayoutRight, Space>;
@@ -37,5 +37,11 @@ void vendor_apply(benchmark::State& state, int sources, int block_size) {
   time_queued(state, [&] { KokkosSparse::spmv("N", Value(1), a, x, Value(0), y); });
   count_vendor_flops(state, pattern, block_size);
 }
+
+#ifndef KOKKOS_ENABLE_CUDA
+void vendor_apply(benchmark::State& state, int sources, int block_size) {
+  kokkos_kernels_apply(state, sources, block_size);
+}
+#endif
 
 }  // namespace kokkr::bench

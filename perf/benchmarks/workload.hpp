@@ -24,6 +24,12 @@ struct FccPattern {
     return 8.0 * block_size * block_size * block_size * static_cast<double>(products);
   }
 
+  /// Of so many passes over A and over a vector, without padding.
+  double bytes(int block_size, int a_passes, int vector_passes) const {
+    return 16.0 * block_size * block_size *
+           (1.0 * a_passes * a.blocks() + 1.0 * vector_passes * x.blocks());
+  }
+
   BlockPattern a = BlockPattern::dense(0, 0), x = BlockPattern::dense(0, 0);
   std::int64_t products = 0;
 };
@@ -77,6 +83,8 @@ void stream(benchmark::State& state);
 void apply(benchmark::State& state, int sources, int block_size);
 void portable_apply(benchmark::State& state, int sources, int block_size);
 void vendor_apply(benchmark::State& state, int sources, int block_size);
+void kokkos_kernels_apply(benchmark::State& state, int sources, int block_size);
+void memory(benchmark::State& state, int sources, int block_size);
 void iteration(benchmark::State& state, int sources, int block_size);
 
 }  // namespace kokkr::bench

@@ -128,7 +128,7 @@ TEST_F(GreenCommand, AFullDiskIsExit1AndHarmsNoOlderOutput) {
 
 TEST_F(GreenCommand, TheCopperExampleShowsTheDBand) {
   ASSERT_EQ(
-      run(replaced(contents("drivers/examples/copper.toml"), "zone_sites = 500", "zone_sites = 55"))
+      run(replaced(contents("drivers/examples/copper.toml"), "zone_sites = 400", "zone_sites = 55"))
           .exit_code,
       0);
   const Values energies = output("energies").values;

@@ -36,10 +36,15 @@ KOKKOS_FORCEINLINE_FUNCTION T squared_norm(const Complex<T>& a) {
   return a.re * a.re + a.im * a.im;
 }
 
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T absolute(const T& a) {
+  return a < 0 ? -a : a;
+}
+
 /// |re| + |im|, which neither overflows nor underflows where the squared norm does.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T magnitude(const Complex<T>& a) {
-  return (a.re < 0 ? -a.re : a.re) + (a.im < 0 ? -a.im : a.im);
+  return absolute(a.re) + absolute(a.im);
 }
 
 template <class To, class From>

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <kokkr/base/error.hpp>
+#include <kokkr/base/numbers.hpp>
 #include <kokkr/block/plan.hpp>
 #include <kokkr/block/tile/tensor_tile.hpp>
 
@@ -29,6 +30,7 @@ Plan<Real, Space>::Plan(const Space& space, const MatrixShape* a, VectorShape x,
   pairs = array_from(space, "kokkr::pairs", schedule.pairs);
   zone_start = array_from(space, "kokkr::zone_start", schedule.zone_start);
   zone_block = array_from(space, "kokkr::zone_block", schedule.zone_block);
+  streams_a = a != nullptr && count(schedule.pairs) / 2 < a->stored_blocks * a->sharing.members;
   flops.resize(vector.pattern.columns());
   const double pair_flops = 8.0 * vector.block_rows * vector.block_rows * vector.block_columns;
   for (const Task& task : schedule.tasks) {

@@ -26,6 +26,7 @@ struct Plan {
   Array<int, Space> zone_start, zone_block;
   std::vector<double> flops;  // of one application, for each source
   int largest_zone = 0;
+  bool streams_a = false;  // see Job
 };
 
 }  // namespace kokkr::detail

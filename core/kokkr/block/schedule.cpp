@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include <kokkr/base/numbers.hpp>
@@ -7,6 +8,8 @@
 
 namespace kokkr::detail {
 namespace {
+
+constexpr std::size_t max_pairs = std::numeric_limits<int>::max();
 
 void require_compatible(const MatrixShape& a, const VectorShape& x,
                         const std::vector<int>& member) {
@@ -48,7 +51,7 @@ std::vector<int> list_zones(const BlockPattern& x, Schedule& schedule) {
       const int source = x.column()[block];
       const int position = filled[source]++;
       const int slot = start[source] + position;
-      schedule.tasks[slot] = {0, 0, block, source, position, slot};
+      schedule.tasks[slot] = {{}, 0, 0, block, source, position, slot};
       schedule.zone_block[slot] = block;
       row_of_slot[slot] = row;
     }
@@ -68,7 +71,9 @@ void find_pairs(const MatrixShape& a, const std::vector<int>& member,
     for (int slot = first; slot < end; ++slot) slot_of_row[row_of_slot[slot]] = slot;
     for (int slot = first; slot < end; ++slot) {
       Task& task = schedule.tasks[slot];
-      task.first_pair = static_cast<std::int64_t>(schedule.pairs.size());
+      require(schedule.pairs.size() + a.pattern.rows() < max_pairs,
+              "A X has more than {} block products; solve for fewer sources at a time", max_pairs);
+      task.first_pair = count(schedule.pairs);
       const int row = row_of_slot[slot];
       for (int k = a.pattern.row_start()[row]; k < a.pattern.row_start()[row + 1]; ++k) {
         const int partner = slot_of_row[a.pattern.column()[order[k]]];
@@ -98,7 +103,8 @@ void order_tasks(const std::vector<int>& member, int group_size, Schedule& sched
   pairs.reserve(schedule.pairs.size() + 1);
   for (Task& task : schedule.tasks) {
     const auto first = schedule.pairs.begin() + task.first_pair;
-    task.first_pair = static_cast<std::int64_t>(pairs.size());
+    task.first_pair = count(pairs);
+    if (task.pair_count > 0) task.head = *first;
     pairs.insert(pairs.end(), first, first + task.pair_count);
   }
   pairs.push_back({0, 0});

@@ -1,7 +1,6 @@
 // The truncated product as a list of independent tasks, one per block of the result.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include <kokkr/block/shape.hpp>
@@ -15,7 +14,8 @@ struct alignas(8) Pair {
 
 /// One block of the result: the sum over `pair_count` pairs.
 struct alignas(16) Task {
-  std::int64_t first_pair;
+  Pair head;  // a copy of the first pair, which saves a GPU one wait for memory
+  int first_pair;
   int pair_count;
   int block;
   int source;

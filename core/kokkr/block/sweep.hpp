@@ -15,6 +15,7 @@
 #pragma once
 
 #include <kokkr/block/plan.hpp>
+#include <kokkr/block/tile/narrow_tensor_tile.hpp>
 #include <kokkr/block/tile/portable_tile.hpp>
 #include <kokkr/block/tile/tensor_tile.hpp>
 #include <kokkr/block/tile/vector_tile.hpp>
@@ -29,6 +30,7 @@ Job<Real> make_job(const Plan<Real, Space>& plan, const Factors<Real>& factors,
           plan.vector.pattern.blocks(),
           plan.vector.block_rows,
           plan.vector.block_columns,
+          plan.streams_a,
           factors,
           running,
           partials};
@@ -50,6 +52,20 @@ void sweep_with(const Space& space, const char* label, const Job<Real>& job, con
   Kokkos::parallel_for(label, AnyTile::policy(space, job), Sweep<AnyTile, Real, Step>{job, step});
 }
 
+/// With fewer tasks than this, a GPU runs them all at once and has room to spare.
+inline constexpr int few_tasks = 2000;
+
+template <int Size, class Space, class Step>
+void tensor_sweep(const Space& space, const char* label, const Job<double>& job, const Step& step) {
+  if constexpr (Step::multiplies && Step::sums > 0) {
+    sweep_with<TensorTile<Space, Size, true>>(space, label, job, step);
+  } else if (job.task_count < few_tasks) {
+    sweep_with<TensorTile<Space, Size, (Step::multiplies && Size > 0)>>(space, label, job, step);
+  } else {
+    sweep_with<TensorTile<Space, Size, false>>(space, label, job, step);
+  }
+}
+
 template <class Space, class Real, class Step>
 void sweep(const Space& space, const char* label, Tile tile, const Job<Real>& job,
            const Step& step) {
@@ -59,10 +75,12 @@ void sweep(const Space& space, const char* label, Tile tile, const Job<Real>& jo
   } else if constexpr (on_host<Space>) {
     sweep_with<VectorTile<Real, Space>>(space, label, job, step);
   } else if constexpr (has_tensor_cores && std::is_same_v<Real, double>) {
-    if (job.rows == 16 && job.columns == 16) {
-      sweep_with<TensorTile<Space, 16>>(space, label, job, step);
+    if (job.rows <= narrow_rows) {
+      sweep_with<NarrowTensorTile<Space>>(space, label, job, step);
+    } else if (job.rows == 16 && job.columns == 16) {
+      tensor_sweep<16>(space, label, job, step);
     } else {
-      sweep_with<TensorTile<Space, 0>>(space, label, job, step);
+      tensor_sweep<0>(space, label, job, step);
     }
   }
 }

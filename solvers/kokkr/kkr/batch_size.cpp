@@ -15,8 +15,8 @@ constexpr double usable_share = 0.85;
 constexpr double host_bytes_per_row = 400;
 constexpr double host_bytes_per_pair = 130;
 
-/// Indices of blocks are 32 bits wide.
-constexpr double max_blocks = 1 << 26;
+/// Indices of block products are 32 bits wide.
+constexpr double max_pairs = 1 << 30;
 
 double block_bytes(const GreenProblem& problem) {
   return sizeof(Scalar) * std::pow(problem.block_size(), 2);
@@ -73,7 +73,7 @@ BatchSize choose_batch_size(const GreenProblem& problem, const Machine& machine)
   require_memory(on_host, host, "the plan of one zone");
 
   const double columns = std::min({device / (on_device + on_host), host / on_host,
-                                   max_blocks / zone, machine.ample_bytes() / on_device});
+                                   max_pairs / (zone * pairs), machine.ample_bytes() / on_device});
   const int sources = even_part(count(problem.sources), columns);
   return {sources, even_part(count(problem.energies), columns / sources)};
 }

@@ -38,9 +38,11 @@ struct Shadow {
     return {table + (hash >> (32 - index_bits))};
   }
 
-  template <class Pack>
-  KOKKOS_FORCEINLINE_FUNCTION Complex<Pack> at(const Place<Real, Pack>& place) const {
-    return {place.read(first + place.row), place.read(first + plane + place.row)};
+  template <class Rows>
+  KOKKOS_FORCEINLINE_FUNCTION auto at(const Place<Real, Rows>& place) const {
+    const Real* from = first + place.row;
+    return typename Place<Real, Rows>::Value{place.rows.read_plain(from),
+                                             place.rows.read_plain(from + plane)};
   }
 
   const Real* first;

@@ -2,18 +2,9 @@
 #pragma once
 
 #include <cstddef>
-#include <cstring>
-#include <type_traits>
 
-#include <kokkr/base/complex.hpp>
 #include <kokkr/block/schedule.hpp>
-
-/// A GPU keeps an array in registers only if the loops over it are unrolled.
-#ifdef __CUDA_ARCH__
-#define KOKKR_UNROLL _Pragma("unroll")
-#else
-#define KOKKR_UNROLL
-#endif
+#include <kokkr/block/tile/place.hpp>
 
 namespace kokkr::detail {
 
@@ -30,9 +21,13 @@ template <class T, int size>
 struct Sums {
   T value[size > 0 ? size : 1] = {};
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(int index, const T& term) { value[index] += term; }
+  template <class Term>
+  KOKKOS_FORCEINLINE_FUNCTION void add(int index, const Term& term) {
+    value[index] += term;
+  }
   /// A complex sum takes two places.
-  KOKKOS_FORCEINLINE_FUNCTION void add(int index, const Complex<T>& term) {
+  template <class Term>
+  KOKKOS_FORCEINLINE_FUNCTION void add(int index, const Complex<Term>& term) {
     value[index] += term.re;
     value[index + 1] += term.im;
   }
@@ -50,6 +45,7 @@ struct Job {
   const Pair* pairs;
   int task_count;
   int rows, columns;  // of a block of X
+  bool streams_a;     // its blocks are used once, and should leave the cache to the vectors
   Factors<Real> factors;
   const int* running;  // per source, its active columns; null means all
   double* partials;    // [column of the block][slot][sum]
@@ -66,70 +62,43 @@ struct Job {
   }
 };
 
-/// A place in a block: one element, or as many rows of a column as fill the vector type `Pack`.
-template <class Real, class Pack>
-struct Place {
-  int block, row, offset, plane;
+/// Runs a step's update at one place, where the tile has `computed` the product.
+template <class Step, class Real, class Rows, class Update, class Total>
+KOKKOS_FORCEINLINE_FUNCTION void update_place(const Job<Real>& job, const Update& update,
+                                              const Place<Real, Rows>& here,
+                                              const typename Place<Real, Rows>::Value& computed,
+                                              Total& sums) {
+  if constexpr (Step::multiplies) {
+    update(here, job.factors.product != nullptr ? here.load(job.factors.product) : computed, sums);
+  } else {
+    update(here, sums);
+  }
+}
 
-  KOKKOS_FORCEINLINE_FUNCTION static Pack read(const Real* from) {
-    if constexpr (std::is_same_v<Real, Pack>) {
-      return *from;
-    } else {
-      Pack value;
-      std::memcpy(&value, from, sizeof value);
-      return value;
-    }
-  }
-  KOKKOS_FORCEINLINE_FUNCTION static void write(Real* to, const Pack& value) {
-    if constexpr (std::is_same_v<Real, Pack>) {
-      *to = value;
-    } else {
-      std::memcpy(to, &value, sizeof value);
-    }
-  }
-
-  /// The same place in another block, which is zero if its index is negative.
-  KOKKOS_FORCEINLINE_FUNCTION Complex<Pack> load(const Real* vector, int other_block) const {
-    return other_block < 0 ? Complex<Pack>{} : Place{other_block, row, offset, plane}.load(vector);
-  }
-  KOKKOS_FORCEINLINE_FUNCTION Complex<Pack> load(const Real* vector) const {
-    return {read(vector + index()), read(vector + index() + plane)};
-  }
-  KOKKOS_FORCEINLINE_FUNCTION void store(Real* vector, const Complex<Pack>& value) const {
-    write(vector + index(), value.re);
-    write(vector + index() + plane, value.im);
-  }
-  KOKKOS_FORCEINLINE_FUNCTION void clear(Real* vector) const { store(vector, Complex<Pack>{}); }
-  KOKKOS_FORCEINLINE_FUNCTION std::ptrdiff_t index() const {
-    return std::ptrdiff_t{block} * (2 * plane) + offset;
-  }
-
-  /// The product here, given what the tile computed.
-  KOKKOS_FORCEINLINE_FUNCTION Complex<Pack> product(const Factors<Real>& factors,
-                                                    const Complex<Pack>& computed) const {
-    return factors.product != nullptr ? load(factors.product) : computed;
-  }
-};
-
-/// Runs a step on the rows first_row + 4 i of one column, whose products are `y`.
-template <class Real, class Layout, class Step>
+/// Runs a step on the rows first_row + 4 i of one column, `size` at a time. Their products are `y`.
+template <int size, class Real, class Layout, class Step, int rows>
 KOKKOS_FORCEINLINE_FUNCTION void update_column(const Job<Real>& job, const Layout& layout,
                                                const Step& step, const Task& task, int first_row,
-                                               int column, const Complex<Real> (&y)[4],
+                                               int column, const Complex<Real> (&y)[rows],
                                                Sums<Real, Step::sums>& sums) {
+  using Rows = SpacedRows<Real, size>;
+  using Pack = typename Rows::Pack;
   if (column >= layout.columns || !step.active(task.source * layout.columns + column)) return;
   const auto update = step.on_column(task, task.source * layout.columns + column);
   KOKKR_UNROLL
-  for (int i = 0; i < 4; ++i) {
-    const int row = first_row + 4 * i;
-    if (row >= layout.rows) break;
-    const Place<Real, Real> here{task.block, row, layout.vector_offset(row, column),
+  for (int first = 0; first < rows; first += size) {
+    const int row = first_row + 4 * first;
+    const int present = (layout.rows - row + 3) >> 2;
+    if (present <= 0) break;
+    const Place<Real, Rows> here{{layout.vector_offset(4, 0), present},
+                                 task.block,
+                                 row,
+                                 layout.vector_offset(row, column),
                                  layout.vector_plane()};
-    if constexpr (Step::multiplies) {
-      update(here, here.product(job.factors, y[i]), sums);
-    } else {
-      update(here, sums);
-    }
+    const Complex<Pack> computed{
+        Pack::of([&](int i) { return i < present ? y[first + i].re : 0; }),
+        Pack::of([&](int i) { return i < present ? y[first + i].im : 0; })};
+    update_place<Step>(job, update, here, computed, sums);
   }
 }
 

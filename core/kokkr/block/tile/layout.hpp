@@ -15,6 +15,15 @@ inline constexpr int vector_bytes = 32;
 inline constexpr int vector_bytes = 16;
 #endif
 
+#if defined(__x86_64__) && !defined(__AVX512F__)
+inline constexpr int vector_registers = 16;
+#else
+inline constexpr int vector_registers = 32;
+#endif
+
+/// Blocks with no more rows than this get narrower tiles.
+inline constexpr int narrow_rows = 4;
+
 /// Column-major, with columns padded to whole vector registers.
 template <class Real>
 struct HostLayout {
@@ -24,7 +33,8 @@ struct HostLayout {
   int rows, columns;  // of a block of X; A's are rows x rows
 
   KOKKOS_FUNCTION int padded_rows() const {
-    return (rows + row_multiple - 1) / row_multiple * row_multiple;
+    return rows <= narrow_rows ? narrow_rows
+                               : (rows + row_multiple - 1) / row_multiple * row_multiple;
   }
   KOKKOS_FUNCTION int vector_plane() const { return padded_rows() * columns; }
   KOKKOS_FUNCTION int matrix_plane() const { return padded_rows() * rows; }

@@ -116,8 +116,8 @@ struct PortableTile {
         if constexpr (Step::multiplies) multiply(y, job, task, first_row, first_column);
         KOKKR_UNROLL
         for (int j = 0; j < 2; ++j) {
-          update_column(job, layout, step, task, first_row, first_column + 8 * j, y[j],
-                        sums.column[j]);
+          update_column<2>(job, layout, step, task, first_row, first_column + 8 * j, y[j],
+                           sums.column[j]);
         }
       }
     };

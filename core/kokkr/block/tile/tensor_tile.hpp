@@ -18,12 +18,38 @@ inline constexpr bool has_tensor_cores = true;
 inline constexpr bool has_tensor_cores = false;
 #endif
 
-/// `Size` is the block size where it is known when compiling, and otherwise 0.
-template <class Space, int Size>
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+/// y (8 x 8) += x (8 x 4) a (4 x 8), in the fragments of the PTX manual's mma.m8n8k4.
+__device__ __forceinline__ void multiply_add_8x8(double& y0, double& y1, double x, double a) {
+  asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
+      : "+d"(y0), "+d"(y1)
+      : "d"(x), "d"(a));
+}
+
+/// Adds the sums of the four lanes that share a column. The whole warp must call it.
+template <int size>
+__device__ __forceinline__ void store_sums(const Job<double>& job, const Task& task, int column,
+                                           int lane, const Sums<double, size>& sums) {
+#pragma unroll
+  for (int sum = 0; sum < size; ++sum) {
+    double total = sums.value[sum];
+    total += __shfl_xor_sync(~0U, total, 1);
+    total += __shfl_xor_sync(~0U, total, 2);
+    if (lane % 4 == 0 && column < job.columns) job.partial(task, column, size, sum) = total;
+  }
+}
+#endif
+
+/// `Size` is the block size where it is known when compiling, and otherwise 0. With 128 registers,
+/// a lane loads a whole pair at once. A `Deep` tile has fewer warps, whose lanes load two
+/// pairs, or a whole column of each vector. That hides the memory's latency better where warps are
+/// few or the step is long. Both give the same bits.
+template <class Space, int Size, bool Deep>
 struct TensorTile {
-  // Four teams of four warps leave 128 registers to a lane: enough to load a whole pair at once.
   static constexpr int warps = 4;
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<32 * warps, 4>, LightKernel>;
+  static constexpr int pairs_at_once = Deep && Size > 0 ? 2 : 1;
+  static constexpr int teams = !Deep ? 4 : 4 - pairs_at_once;  // per multiprocessor
+  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<32 * warps, teams>, LightKernel>;
   using Worker = const typename Policy::member_type&;
 
   static Policy policy(const Space& space, const Job<double>& job) {
@@ -41,13 +67,23 @@ struct TensorTile {
         : "d"(x[0]), "d"(x[1]), "d"(x[2]), "d"(x[3]), "d"(a[0]), "d"(a[1]));
 #else
     for (int k = 0; k < 2; ++k) {
-      for (int j = 0; j < 2; ++j) {
-        asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
-            : "+d"(y[2 * j]), "+d"(y[2 * j + 1])
-            : "d"(x[2 * k + j]), "d"(a[k]));
-      }
+      for (int j = 0; j < 2; ++j) multiply_add_8x8(y[2 * j], y[2 * j + 1], x[2 * k + j], a[k]);
     }
 #endif
+  }
+
+  /// How long the second-level cache keeps what is read with it.
+  __device__ __forceinline__ static std::uint64_t cache_policy(bool streaming) {
+    std::uint64_t first, normal;
+    asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(first));
+    asm("createpolicy.fractional.L2::evict_normal.b64 %0, 1.0;" : "=l"(normal));
+    return streaming ? first : normal;
+  }
+
+  __device__ __forceinline__ static double read_with(std::uint64_t policy, const double* from) {
+    double value;
+    asm("ld.global.nc.L2::cache_hint.f64 %0, [%1], %2;" : "=d"(value) : "l"(from), "l"(policy));
+    return value;
   }
 
   /// Adds two panels of one pair to y[product][eight rows][fragment]. `a` and `x` point at this
@@ -55,7 +91,7 @@ struct TensorTile {
   __device__ __forceinline__ static void add_panels(double (&y)[3][2][4],
                                                     const DeviceLayout& layout, const double* a,
                                                     const double* x, int panels, int rows,
-                                                    int columns) {
+                                                    int columns, std::uint64_t a_policy) {
     double left[3][4];
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
@@ -72,8 +108,8 @@ struct TensorTile {
 #pragma unroll
       for (int k = 0; k < 2; ++k) {
         const double* from = a + k * layout.matrix_panel() + n * 32;
-        right[0][k] = k < panels ? read_only(from) : 0;
-        right[1][k] = k < panels ? read_only(from + layout.matrix_plane()) : 0;
+        right[0][k] = k < panels ? read_with(a_policy, from) : 0;
+        right[1][k] = k < panels ? read_with(a_policy, from + layout.matrix_plane()) : 0;
         right[2][k] = right[0][k] + right[1][k];
       }
 #pragma unroll
@@ -91,8 +127,10 @@ struct TensorTile {
     const double* x = job.factors.x + 4 * first_column + lane;
     double sum[3][2][4] = {};
     const Pair* pairs = job.pairs + task.first_pair;
-    Pair next = *pairs;
-#pragma unroll 1
+    const std::uint64_t a_policy = cache_policy(job.streams_a);
+    Pair next = task.head;
+#pragma unroll pairs_at_once
+
     for (int left = job.pair_count(task); left > 0; --left) {
       const double* a_block = a + std::ptrdiff_t{next.a} * (2 * layout.matrix_plane());
       const double* x_block = x + std::ptrdiff_t{next.x} * (2 * layout.vector_plane());
@@ -101,7 +139,7 @@ struct TensorTile {
       for (int panel = 0; panel < panels; panel += 2) {
         add_panels(sum, layout, a_block + panel * layout.matrix_panel(),
                    x_block + panel * layout.vector_panel(), panels - panel, layout.rows - first_row,
-                   layout.columns - first_column - lane / 4);
+                   layout.columns - first_column - lane / 4, a_policy);
       }
     }
 #pragma unroll
@@ -136,23 +174,14 @@ struct TensorTile {
       if constexpr (Step::multiplies) multiply(y, job, layout, task, first_row, first_column, lane);
 #pragma unroll
       for (int j = 0; j < 2; ++j) {
-        update_column(job, layout, step, task, first_row + lane % 4,
-                      first_column + lane / 4 + 8 * j, y[j], sums[j]);
+        update_column<4>(job, layout, step, task, first_row + lane % 4,
+                         first_column + lane / 4 + 8 * j, y[j], sums[j]);
       }
       __syncwarp();
     }
 #pragma unroll
     for (int j = 0; j < 2; ++j) {
-      const int column = first_column + lane / 4 + 8 * j;
-#pragma unroll
-      for (int sum = 0; sum < Step::sums; ++sum) {
-        double total = sums[j].value[sum];
-        total += __shfl_xor_sync(~0U, total, 1);
-        total += __shfl_xor_sync(~0U, total, 2);
-        if (lane % 4 == 0 && column < layout.columns) {
-          job.partial(task, column, Step::sums, sum) = total;
-        }
-      }
+      store_sums(job, task, first_column + lane / 4 + 8 * j, lane, sums[j]);
     }
 #endif
   }

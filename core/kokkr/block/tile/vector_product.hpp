@@ -4,25 +4,40 @@
 #include <kokkr/block/tile/job.hpp>
 #include <kokkr/block/tile/layout.hpp>
 
+// A patch stays in registers only if the loops over it are unrolled, and the loop around it is not.
+#define KOKKR_UNROLL_HOST _Pragma("GCC unroll 32")
+#define KOKKR_KEEP_LOOP _Pragma("GCC unroll 1")
+#ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
+#pragma nv_diag_suppress 1675  // it does not know these pragmas, but passes them on
+#endif
+
 namespace kokkr::detail {
 
 #ifndef __CUDA_ARCH__
-/// The compiler's own vector type. Kokkos SIMD has no VSX, and is scalar in CUDA builds.
+/// The compiler's own vector types: a whole register, and at most `narrow_rows` of one. Kokkos SIMD
+/// has no VSX, and is scalar in CUDA builds.
 template <class Real>
 struct VectorRegister;
 template <>
 struct VectorRegister<double> {
-  using type = double __attribute__((vector_size(vector_bytes)));
+  using Wide = double __attribute__((vector_size(vector_bytes)));
+  using Narrow = double __attribute__((vector_size(vector_bytes < 32 ? 16 : 32)));
 };
 template <>
 struct VectorRegister<float> {
-  using type = float __attribute__((vector_size(vector_bytes)));
+  using Wide = float __attribute__((vector_size(vector_bytes)));
+  using Narrow = float __attribute__((vector_size(16)));
 };
+
+template <class Real>
+using WideRows = AdjacentRows<Real, typename VectorRegister<Real>::Wide>;
+template <class Real>
+using NarrowRows = AdjacentRows<Real, typename VectorRegister<Real>::Narrow>;
 #endif
 
 template <class Real>
 struct BlockProduct {
-  /// The three real products of from_three_products, one plane after the other.
+  /// The real plane and the imaginary one. A third is room to work in.
   alignas(64) Real planes[3 * max_block_size * max_block_size];
 
   void compute(const Job<Real>& job, const Task& task);

@@ -23,40 +23,38 @@ struct VectorTile {
                                   [[maybe_unused]] const Job<Real>& job,
                                   [[maybe_unused]] const Step& step) {
 #ifndef __CUDA_ARCH__  // nvcc refuses vector types in its device pass, even where they never run
-    using Layout = HostLayout<Real>;
-    using Pack = typename VectorRegister<Real>::type;
-    using Here = Place<Real, Pack>;
-
     const Task& task = job.tasks[index];
     if (job.skips(task)) return;
-    const Layout layout{job.rows, job.columns};
-    const int plane = layout.vector_plane();
-
     BlockProduct<Real> product;
     if constexpr (Step::multiplies) product.compute(job, task);
+    if (job.rows <= narrow_rows) {
+      update_block<NarrowRows<Real>>(job, task, step, product.planes);
+    } else {
+      update_block<WideRows<Real>>(job, task, step, product.planes);
+    }
+#endif
+  }
 
+  template <class Rows, class Step>
+  static void update_block(const Job<Real>& job, const Task& task, const Step& step,
+                           const Real* product) {
+    constexpr int lanes = sizeof(typename Rows::Pack) / sizeof(Real);
+    const HostLayout<Real> layout{job.rows, job.columns};
     for (int column = 0; column < layout.columns; ++column) {
       if (!step.active(task.source * layout.columns + column)) continue;
       const auto update = step.on_column(task, task.source * layout.columns + column);
-      Sums<Pack, Step::sums> sums;
-      for (int row = 0; row < layout.rows; row += Layout::lanes) {
-        const Here here{task.block, row, layout.vector_offset(row, column), plane};
-        if constexpr (Step::multiplies) {
-          const Real* planes = product.planes + here.offset;
-          const auto computed = from_three_products(Here::read(planes), Here::read(planes + plane),
-                                                    Here::read(planes + 2 * plane));
-          update(here, here.product(job.factors, computed), sums);
-        } else {
-          update(here, sums);
-        }
+      Sums<typename Rows::Pack, Step::sums> sums;
+      for (int row = 0; row < layout.rows; row += lanes) {
+        const Place<Real, Rows> here{
+            {}, task.block, row, layout.vector_offset(row, column), layout.vector_plane()};
+        update_place<Step>(job, update, here, here.load(product, Step::multiplies ? 0 : -1), sums);
       }
       for (int sum = 0; sum < Step::sums; ++sum) {
         double total = 0;
-        for (int lane = 0; lane < Layout::lanes; ++lane) total += sums.value[sum][lane];
+        for (int lane = 0; lane < lanes; ++lane) total += sums.value[sum][lane];
         job.partial(task, column, Step::sums, sum) = total;
       }
     }
-#endif
   }
 };
 
