@@ -45,7 +45,7 @@ def fingerprint(file: Path, flags: list[str]) -> str:
     rule = subprocess.check_output(["c++", "-M", "-x", language(file), *flags, file], text=True)
     digest = hashlib.sha256(subprocess.check_output(["clang-tidy", "--version"]))
     digest.update(" ".join(flags).replace(str(ROOT), "").encode())
-    for name in [ROOT / ".clang-tidy", *shlex.split(rule.replace("\\\n", " "))[2:]]:
+    for name in [str(ROOT / ".clang-tidy"), *shlex.split(rule.replace("\\\n", " "))[2:]]:
         digest.update(Path(name).read_bytes())
     return digest.hexdigest()
 

@@ -26,7 +26,9 @@ class Run:
         for entry in data["benchmarks"]:
             if entry["run_type"] == "iteration" and not entry.get("error_occurred"):
                 for counter in entry.keys() & COUNTERS:
-                    samples[entry["name"].removesuffix("/real_time")][counter].append(entry[counter])
+                    samples[entry["name"].removesuffix("/real_time")][counter].append(
+                        entry[counter]
+                    )
         self.results = {
             name: {counter: statistics.median(values) for counter, values in counters.items()}
             for name, counters in sorted(samples.items())

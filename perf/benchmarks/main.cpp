@@ -9,7 +9,6 @@ namespace {
 
 template <class... Arguments>
 void add(const std::string& name, Arguments... arguments) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers
   benchmark::RegisterBenchmark(name.c_str(), arguments...)
       ->UseRealTime()
       ->Unit(benchmark::kMicrosecond);

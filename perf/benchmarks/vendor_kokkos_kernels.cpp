@@ -26,7 +26,7 @@ void kokkos_kernels_apply(benchmark::State& state, int sources, int block_size) 
   }
   const Space space;
   const auto values = detail::uninitialized<Value>(space, "kokkr::bench::values", column.size());
-  const Matrix a("kokkr::bench::a", order, order, column.size(), values,
+  const Matrix a("kokkr::bench::a", order, order, row_start.back(), values,
                  detail::array_from(space, "kokkr::bench::row_start", row_start),
                  detail::array_from(space, "kokkr::bench::column", column));
   const Vectors x("kokkr::bench::x", order, sources * block_size);

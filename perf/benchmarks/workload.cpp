@@ -130,7 +130,9 @@ Workload::Workload(int sources, int block_size)
 }
 
 void fill_random(double* values, std::size_t count) {
-  Kokkos::parallel_for("kokkr::bench::fill", detail::Range<Space>(0, count), FillValues{values});
+  Kokkos::parallel_for("kokkr::bench::fill",
+                       detail::Range<Space>(0, static_cast<std::ptrdiff_t>(count)),
+                       FillValues{values});
 }
 
 }  // namespace kokkr::bench

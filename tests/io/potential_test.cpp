@@ -10,7 +10,9 @@ using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::Pointwise;
 
-detail::RadialTable parse(const std::string& text) { return io::parse_potential({"file", text}); }
+detail::RadialTable parse_table(const std::string& text) {
+  return io::parse_potential({"file", text});
+}
 
 constexpr const char* must =
     " a title\n"
@@ -26,18 +28,21 @@ constexpr const char* must =
 TEST(MustPotentials, GiveRvOnALogarithmicMesh) {
   for (const std::string& text : {std::string(must), "another title\r\n\r\n" + std::string(must),
                                   replaced(must, " Xx z= 2.", "")}) {
-    const detail::RadialTable table = parse(text);
+    const detail::RadialTable table = parse_table(text);
     EXPECT_THAT(table.values, ElementsAre(-4, -3, -2, -1, -0.5));
     EXPECT_NEAR(table.radii[1], std::exp(-1.5), 1e-15);
   }
 }
 
 TEST(MustPotentials, ThatAreDamagedAreRefused) {
-  EXPECT_THAT([] { parse(replaced(must, "    1 ", "    2 ")); },
+  EXPECT_THAT([] { parse_table(replaced(must, "    1 ", "    2 ")); },
               refuses("file:2: the potential has 2 spins"));
-  EXPECT_THAT([] { parse(replaced(must, "    5 7", " 5000")); }, refuses("ends after 11 of 5000"));
-  EXPECT_THAT([] { parse(replaced(must, "-0.30D+01", "*********")); }, refuses("file:6: r V is"));
-  EXPECT_THAT([] { parse(replaced(must, "-0.5D+00\n", "")); }, refuses("middle of this line"));
+  EXPECT_THAT([] { parse_table(replaced(must, "    5 7", " 5000")); },
+              refuses("ends after 11 of 5000"));
+  EXPECT_THAT([] { parse_table(replaced(must, "-0.30D+01", "*********")); },
+              refuses("file:6: r V is"));
+  EXPECT_THAT([] { parse_table(replaced(must, "-0.5D+00\n", "")); },
+              refuses("middle of this line"));
 }
 
 TEST(PotentialTables, AreTheSameHoweverTheyAreSaved) {
@@ -49,7 +54,7 @@ TEST(PotentialTables, AreTheSameHoweverTheyAreSaved) {
         "\"0,5\",\"-4\"\n\"1\",\"-1,5\"\n\"1,5\",\"-1\"\n\"2\",\"-0,25\"\n",
         "0.2D+01-0.25D+00\n0.15D+01-0.1D+01\n0.1D+01-0.15D+01\n0.5D+00-0.4D+01\n",
         "0 -1000\n.5 -4\n+1 -1.5\n1.5 -1\n2 -.25\n"}) {
-    const detail::RadialTable table = parse(text);
+    const detail::RadialTable table = parse_table(text);
     EXPECT_THAT(table.radii, ElementsAre(0.5, 1, 1.5, 2)) << text;
     EXPECT_THAT(table.values, Pointwise(DoubleNear(1e-15), {-2.0, -1.5, -1.5, -0.5})) << text;
   }
@@ -67,7 +72,8 @@ TEST(PotentialTables, ThatAreAmbiguousAreRefused) {
       {"-4 0.5\n", "the first column is the radius"},
       {"r [Bohr], V [eV]\n1 2\n2 2\n3 2\n4 2\n", "file:1: the heading"},
       {"# r  r*V\n1 2\n2 2\n3 2\n4 2\n", "file:1: the heading"}};
-  for (const auto& entry : cases) EXPECT_THAT([&] { parse(entry.first); }, refuses(entry.second));
+  for (const auto& entry : cases)
+    EXPECT_THAT([&] { parse_table(entry.first); }, refuses(entry.second));
 }
 
 }  // namespace

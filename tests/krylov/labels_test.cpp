@@ -18,6 +18,7 @@ class Tools : public testing::Test {
   static inline int allocations = 0;
 
   void SetUp() override {
+    solve(random_system(1, {}), {});  // Kokkos makes its own scratch, without a label, on first use
     labels.clear();
     const auto kernel = [](const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
       labels.insert(label);

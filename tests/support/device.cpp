@@ -34,6 +34,13 @@ std::vector<Solution> solve_on(const std::vector<System>& systems, const SolveOp
   return solutions;
 }
 
+/// Calls `work` with a number and a space of the target's types.
+template <class Work>
+auto on(const Target& target, const Work& work) {
+  if (target.host) return work(0.0, Host());
+  return work(0.0, Device());
+}
+
 }  // namespace
 
 std::vector<Target> all_targets() {
@@ -47,14 +54,16 @@ std::string name(const Target& target) {
 }
 
 Values multiply(const System& system, const Target& target) {
-  return (target.host ? multiply_on<double, Host> : multiply_on<double, Device>)(system,
-                                                                                 target.tile);
+  return on(target, [&](auto real, auto space) {
+    return multiply_on<decltype(real), decltype(space)>(system, target.tile);
+  });
 }
 
 std::vector<Solution> solve_each(const std::vector<System>& systems, const SolveOptions& options,
                                  const Target& target) {
-  return (target.host ? solve_on<double, Host> : solve_on<double, Device>)(systems, options,
-                                                                           target.tile);
+  return on(target, [&](auto real, auto space) {
+    return solve_on<decltype(real), decltype(space)>(systems, options, target.tile);
+  });
 }
 
 Solution solve(const System& system, const SolveOptions& options, const Target& target) {

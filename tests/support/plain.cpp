@@ -73,7 +73,7 @@ Blocks random_blocks(std::mt19937& random, const BlockPattern& pattern, int rows
           random_values(random, std::size_t{1} * pattern.blocks() * rows * columns)};
 }
 
-Blocks random_matrix(std::mt19937& random, const Sizes& sizes, bool symmetric) {
+BlockPattern random_couplings(std::mt19937& random, const Sizes& sizes, bool symmetric) {
   std::vector<std::vector<int>> rows(sizes.rows);
   for (int i = 0; i < sizes.rows; ++i) {
     rows[i].push_back(i);
@@ -83,8 +83,12 @@ Blocks random_matrix(std::mt19937& random, const Sizes& sizes, bool symmetric) {
       if (symmetric ? lower : random() % 3 == 0) rows[j].push_back(i);
     }
   }
+  return pattern_of(rows, sizes.rows, random);
+}
+
+Blocks random_matrix(std::mt19937& random, const Sizes& sizes, bool symmetric) {
   const int size = sizes.block_rows;
-  Blocks a = random_blocks(random, pattern_of(rows, sizes.rows, random), size, size);
+  Blocks a = random_blocks(random, random_couplings(random, sizes, symmetric), size, size);
   const Values raw = a.values;
   const double scale = 0.6 / std::sqrt(size * (1 + sizes.rows / 3.0));
   for (int column = 0; column < sizes.rows; ++column) {

@@ -42,6 +42,11 @@ void fence(const Space& space) {
 #endif
 }
 
+inline int host_threads() {
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): static before Kokkos 4 only
+  return Kokkos::DefaultHostExecutionSpace().concurrency();
+}
+
 /// Lets one job script serve every version.
 inline void adapt_kokkos_options([[maybe_unused]] std::vector<std::string>& options) {
 #if KOKKOS_VERSION < 30700

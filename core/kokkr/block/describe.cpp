@@ -14,7 +14,7 @@ Facts describe_build() {
       {"kokkos", to_string(KOKKOS_VERSION / 10000) + "." + to_string(KOKKOS_VERSION / 100 % 100) +
                      "." + to_string(KOKKOS_VERSION % 100)},
       {"back_end", Space::name()},
-      {"host_threads", to_string(Kokkos::DefaultHostExecutionSpace().concurrency())},
+      {"host_threads", to_string(host_threads())},
       {"tile", std::string(name(choose_tile<double, Space>(Tile::automatic)))},
       {"vector_bits", to_string(8 * vector_bytes)},
   };

@@ -47,9 +47,8 @@ class Handle {
   /// Closing writes, so it can fail.
   void close() { checked(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
 
-  operator hid_t() const {
-    return id_;
-  }  // NOLINT(google-explicit-constructor): stands for the identifier
+  // NOLINTNEXTLINE(google-explicit-constructor): stands for the identifier
+  operator hid_t() const { return id_; }
 
  private:
   hid_t id_;

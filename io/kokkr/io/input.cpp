@@ -55,9 +55,11 @@ void Input::check_keys(const std::string& pattern, const std::vector<std::string
     return std::any_of(valid.begin(), valid.end(),
                        [&](const std::string& key) { return key.rfind(start, 0) == 0; });
   };
+  const bool any_name = begins_some(pattern + "*.");
   for (const std::string& key : keys()) {
     const Input child = (*this)[key];
-    const std::string path = pattern + (begins_some(pattern + "*.") ? "*" : lower_case(key));
+    std::string path = pattern;
+    path += any_name ? "*" : lower_case(key);
     const bool plain = path.back() == '*' || key.find('.') == std::string::npos;
     if (plain && begins_some(path + ".")) {
       child.check_keys(path + ".", valid);

@@ -71,7 +71,7 @@ class KokkosMachine final : public Machine {
   }
 
   /// A CPU gains from its caches. A GPU needs long kernels, and other work while the slowest end.
-  double ample_bytes() const override { return on_host<Space> ? 16e6 * Host().concurrency() : 8e9; }
+  double ample_bytes() const override { return on_host<Space> ? 16e6 * host_threads() : 8e9; }
 };
 
 }  // namespace

@@ -176,6 +176,7 @@ Forms forms_to_tolerance(Engine& engine, const SolveOptions& options,
     report.flops += engine.flops()[source];
   }
   std::vector<Column> columns;
+  columns.reserve(all.size());
   for (int c = 0; c < count(all); ++c) {
     columns.push_back({report.columns[c], true, 1 / engine.controls()[c].scale});
   }

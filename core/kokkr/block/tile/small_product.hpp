@@ -77,6 +77,7 @@ struct SmallProduct {
 
     for (; column + Columns <= layout().columns; column += Columns) {
       for (int row = 0; row < layout().rows; row += lanes) {
+        // NOLINTNEXTLINE(bugprone-branch-clone): the two are one type where registers are narrow
         if (layout().rows - row > narrow_rows) {
           patch<Wide, Columns>(y, row, column);
         } else {
