@@ -62,7 +62,9 @@ class Run:
             }
             axes.plot(*zip(*points.values()), marker, label=kernel)
             for sources, point in points.items():
-                axes.annotate(sources, point, (0, -13), textcoords="offset points", ha="center")
+                shift = (0, 7) if sources == "256" else (0, -13)
+                axes.annotate(sources, point, shift, textcoords="offset points", ha="center")
+        axes.set_ylim(self.peak / 15e9, self.peak * 1.5e-9)
         axes.set(title=self.machine, xlabel="flop per byte", ylabel="GFlop/s")
         axes.legend(loc="lower right", title="numbers are sources")
 

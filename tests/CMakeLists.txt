@@ -48,3 +48,8 @@ gtest_discover_tests(kokkr-tests
   NO_PRETTY_VALUES
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   PROPERTIES ENVIRONMENT KOKKR_TEST_DATA=${KOKKR_TEST_DATA} TIMEOUT 900)
+
+add_executable(kokkr-example-chain ../drivers/examples/chain.cpp)
+kokkr_configure(kokkr-example-chain)
+target_link_libraries(kokkr-example-chain PRIVATE kokkr::solvers)
+add_test(NAME Examples.Chain COMMAND kokkr-example-chain)

@@ -76,5 +76,14 @@ TEST(PotentialTables, ThatAreAmbiguousAreRefused) {
     EXPECT_THAT([&] { parse_table(entry.first); }, refuses(entry.second));
 }
 
+TEST(PotentialTables, ADamagedRowIsNoTitleOrComment) {
+  const std::string rows = "1,-4.5\n2,-3.5\n3,-2.5\n4,-1.5\n";
+  for (const char* row : {"NaN,-5.5\n", "ca. 0.5 -5.5\n", "#DIV/0!;-5,5\n"}) {
+    EXPECT_THAT([&] { parse_table("r,V\n" + (row + rows)); }, refuses("file:2: \"")) << row;
+  }
+  EXPECT_THAT([&] { parse_table(rows + "#N/A,-1.0\n"); }, refuses("whose r is not a number"));
+  EXPECT_EQ(parse_table("Copper, a = 6.70\nrun 3\n# 0.5 -5.5\n" + rows).radii.size(), 4U);
+}
+
 }  // namespace
 }  // namespace kokkr::test

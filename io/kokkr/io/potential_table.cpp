@@ -53,6 +53,16 @@ void check_heading(const Scanner& heading) {
   }
 }
 
+/// A row whose r is damaged must not pass for a title or a comment.
+void check_not_a_row(const Scanner& line) {
+  static const std::regex damaged(
+      R"(^"?#(n/a|div/0!|ref!|value!|num!|name\?)|^[^#=:]*[ \t,;|"][-+]?\d*[.,]\d+([ed][-+]?\d+)?"?$)");
+  if (line.rest().size() < 80 && std::regex_search(lower_case(line.rest()), damaged)) {
+    line.fail("{} looks like a row whose r is not a number; start a title with \"# \"",
+              excerpt(line.rest()));
+  }
+}
+
 class TableParser {
  public:
   explicit TableParser(const TextFile& file) : scanner_(file), heading_(file) {}
@@ -61,6 +71,7 @@ class TableParser {
     while (scanner_.next_line()) {
       const Fields fields = columns_of(scanner_.rest());
       const bool numeric = !fields.empty() && to_number(with_point(fields[0]));
+      if (!numeric && (fields.empty() || table_.radii.empty())) check_not_a_row(scanner_);
       if (table_.radii.empty() && !numeric) {
         heading_ = scanner_;
       } else if (!fields.empty()) {
