@@ -5,6 +5,7 @@ project(kokkr VERSION 0.1.0 LANGUAGES C CXX
 option(KOKKR_NATIVE "Compile for this machine's processor" OFF)
 option(KOKKR_WERROR "Treat compiler warnings as errors" OFF)
 option(KOKKR_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(KOKKR_BUILD_FUZZERS "Build the libFuzzer targets; see tests/fuzz/run" OFF)
 option(KOKKR_BUILD_BENCHMARKS "Build kokkr-bench" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)

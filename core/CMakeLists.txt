@@ -3,6 +3,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/base/quadrature.cpp
   kokkr/base/version.cpp
   kokkr/block/pattern.cpp
+  kokkr/block/scalar_matrix.cpp
   kokkr/block/schedule.cpp
   kokkr/block/shape.cpp
   kokkr/material/elements.cpp

@@ -1,11 +1,13 @@
 // The commands of the `kokkr` executable, and what they share.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include <kokkr/base/method.hpp>
 #include <kokkr/base/phases.hpp>
 #include <kokkr/base/runtime.hpp>
 #include <kokkr/block/describe.hpp>
@@ -44,11 +46,30 @@ struct Run {
   std::optional<detail::Runtime> runtime;
 };
 
+/// A failure shows when the run ends: it must not keep the output files from being written.
+inline void print_result(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
 struct GreenArguments {
   std::string input, output, plot;
+  std::string system;  // where to save the system of one energy, and of one site or all sources
+  int energy = 0;
+  std::optional<int> site;
+};
+
+struct SolveArguments {
+  std::string problem, rhs, guess, output, history;
+  std::optional<int> block_size;
+  Method method = Method::automatic;
+  std::optional<double> tolerance;
+  int max_iterations = 10000;
+  bool check = false;
 };
 
 Exit green(const GreenArguments& arguments, Run& run);
+Exit solve(const SolveArguments& arguments, Run& run);
 Exit info(Run& run);
 
 }  // namespace kokkr::driver

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <kokkr/base/error.hpp>
+#include <kokkr/block/shape.hpp>
 
 #include "commands.hpp"
 
@@ -22,11 +23,54 @@ void add_green(CLI::App& app, Run& run, Command& command) {
   parser->add_option("input", arguments->input, "The problem")->required()->type_name("INPUT.toml");
   parser->add_option("-o,--output", arguments->output, "All results")->type_name("OUT.h5");
   parser->add_option("--plot", arguments->plot, "The density of states")->type_name("DOS.svg");
+  CLI::Option* save = parser
+                          ->add_option("--save-system", arguments->system,
+                                       "Also save a linear system, for kokkr solve")
+                          ->type_name("PROBLEM.h5");
+  parser->add_option("--save-energy", arguments->energy, "Its energy, counted from 0 (default 0)")
+      ->needs(save);
+  parser->add_option("--save-site", arguments->site, "Its one source (default all sources)")
+      ->needs(save);
   parser->callback([&, arguments] { command = [&, arguments] { return green(*arguments, run); }; });
+}
+
+void add_solve(CLI::App& app, Run& run, Command& command) {
+  const auto arguments = std::make_shared<SolveArguments>();
+  CLI::App* parser = app.add_subcommand("solve", "Solve your own system A X = B");
+  parser->add_option("problem", arguments->problem, "HDF5, Matrix Market or a KKRnano dump")
+      ->required()
+      ->type_name("FILE");
+  parser->add_option("-o,--output", arguments->output, "X, with each column's residual and outcome")
+      ->type_name("OUT.h5|OUT.mtx");
+  parser->add_option("--rhs", arguments->rhs, "B; for Matrix Market, the default is A times ones")
+      ->type_name("FILE");
+  parser->add_option("--guess", arguments->guess, "A first guess of X")->type_name("FILE");
+  parser->add_option("--block-size", arguments->block_size, "Cut A into blocks of this size")
+      ->check(CLI::Range(1, max_block_size));
+  const std::vector<std::string> methods{"tfqmr", "sqmr", "auto"};  // in the order of Method
+  parser
+      ->add_option_function<std::string>(
+          "--method",
+          [arguments, methods](const std::string& word) {
+            arguments->method = static_cast<Method>(
+                std::find(methods.begin(), methods.end(), word) - methods.begin());
+          },
+          "The default, auto, is sqmr if A = A^T")
+      ->transform(CLI::IsMember(methods, CLI::ignore_case));
+  parser->add_option("--tolerance", arguments->tolerance,
+                     "On each column's relative residual (default 1e-9)");
+  parser->add_option("--max-iterations", arguments->max_iterations, "For each column")
+      ->capture_default_str()
+      ->check(CLI::Range(0, 1000000000));
+  parser->add_option("--history", arguments->history, "The residual as the iteration goes on")
+      ->type_name("FILE.csv");
+  parser->add_flag("--check", arguments->check, "Compare with a dense LU on each source's zone");
+  parser->callback([&, arguments] { command = [&, arguments] { return solve(*arguments, run); }; });
 }
 
 void add_commands(CLI::App& app, Run& run, Command& command) {
   add_green(app, run, command);
+  add_solve(app, run, command);
   app.add_subcommand("info", "Versions, back end, tile and vector width")->callback([&] {
     command = [&] { return info(run); };
   });

@@ -7,8 +7,10 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/kkr/harmonics.cpp
   kokkr/kkr/reference.cpp
   kokkr/kkr/scattering.cpp
+  kokkr/kkr/stated_system.cpp
   kokkr/kkr/structure_constants.cpp
   kokkr/krylov/accuracy.cpp
+  kokkr/krylov/dense_check.cpp
   kokkr/krylov/monitor.cpp
   kokkr/krylov/options.cpp
   kokkr/krylov/tolerance.cpp)
@@ -18,6 +20,7 @@ kokkr_library(solvers SOURCES
   kokkr/kkr/machine.cpp
   kokkr/krylov/corrected_forms.cpp
   kokkr/krylov/device_engine.cpp
+  kokkr/krylov/host_solver.cpp
   kokkr/krylov/solver.cpp
   kokkr/krylov/sqmr.cpp
   kokkr/krylov/tfqmr.cpp)

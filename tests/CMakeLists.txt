@@ -22,15 +22,20 @@ add_executable(kokkr-tests
   block/pattern_test.cpp
   block/product_test.cpp
   drivers/green_command_test.cpp
+  drivers/solve_command_test.cpp
+  fuzz/corpus_test.cpp
   io/green_input_test.cpp
+  io/matrix_market_test.cpp
   io/output_test.cpp
   io/potential_test.cpp
+  io/problem_test.cpp
   io/text_test.cpp
   kkr/accuracy_test.cpp
   kkr/green_test.cpp
   kkr/parts_test.cpp
   kkr/reference_values_test.cpp
   krylov/hard_cases_test.cpp
+  krylov/property_test.cpp
   krylov/solver_test.cpp
   material/atom_test.cpp
   material/neighbours_test.cpp
@@ -53,3 +58,33 @@ add_executable(kokkr-example-chain ../drivers/examples/chain.cpp)
 kokkr_configure(kokkr-example-chain)
 target_link_libraries(kokkr-example-chain PRIVATE kokkr::solvers)
 add_test(NAME Examples.Chain COMMAND kokkr-example-chain)
+
+# The first Python that has h5py. Without one these tests show as not run.
+set(h5py_missing TRUE)
+foreach(python python3 /usr/bin/python3)
+  execute_process(COMMAND ${python} -c "import h5py" RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed EQUAL 0)
+    set(h5py_missing FALSE)
+    set(h5py_python ${python})
+    break()
+  endif()
+endforeach()
+add_test(NAME Examples.H5py COMMAND ${h5py_python} ${PROJECT_SOURCE_DIR}/drivers/examples/solve_with_h5py.py)
+add_test(NAME SolveCommand.H5py COMMAND ${h5py_python} ${CMAKE_CURRENT_SOURCE_DIR}/drivers/h5py_test.py)
+set_tests_properties(Examples.H5py SolveCommand.H5py PROPERTIES
+  DISABLED ${h5py_missing}
+  ENVIRONMENT PATH=$<TARGET_FILE_DIR:kokkr>:$ENV{PATH})
+
+# Always compiled; linked only by Clang, which has libFuzzer.
+add_library(kokkr_fuzz_target OBJECT fuzz/target.cpp)
+kokkr_configure(kokkr_fuzz_target HOST_ONLY)
+target_include_directories(kokkr_fuzz_target PRIVATE .)
+target_link_libraries(kokkr_fuzz_target PRIVATE kokkr::io)
+if(KOKKR_BUILD_FUZZERS)
+  foreach(parser green_input kkrnano_dump matrix_market must_potential potential_table)
+    add_executable(kokkr-fuzz-${parser} fuzz/target.cpp)
+    target_compile_definitions(kokkr-fuzz-${parser} PRIVATE KOKKR_PARSER="${parser}")
+    target_include_directories(kokkr-fuzz-${parser} PRIVATE .)
+    target_link_libraries(kokkr-fuzz-${parser} PRIVATE kokkr::io -fsanitize=fuzzer)
+  endforeach()
+endif()

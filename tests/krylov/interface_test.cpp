@@ -58,6 +58,56 @@ TEST(MatrixFree, AgreesWithTheBlockOperator) {
   EXPECT_LT(distance(data.x_values(), plain_solution(system)), 1e-9);
 }
 
+TEST(Preconditioners, CutTheIterationsAndKeepTheTrueResidual) {
+  // Columns of A that differ by six orders of magnitude, and a diagonal matrix that undoes it.
+  System system = random_system(1, {10, 3, 6, 5});
+  System scaling = system;
+  const auto weight = [&](int block, int j) {
+    return std::pow(10.0, (system.a.pattern.column()[block] + j) % 7);
+  };
+  scaling.a.values.assign(system.a.values.size(), 0);
+  for (int row = 0; row < 10; ++row) {
+    for (int block = system.a.pattern.row_start()[row];
+         block < system.a.pattern.row_start()[row + 1]; ++block) {
+      for (int k = 0; k < 36; ++k) system.a.values[36 * block + k] *= weight(block, k % 6);
+      for (int j = 0; j < 6 && system.a.pattern.column()[block] == row; ++j)
+        scaling.a.values[36 * block + 7 * j] = 1 / weight(block, j);
+    }
+  }
+  Uploaded<> data(system);
+  const Uploaded<> inverse(scaling);
+  const Product<> product(data.space, inverse.a, data.x);
+  Solver<> solver(data.space, data.a, data.x);
+  SolveOptions options = to_tolerance(1e-10, Method::automatic);
+  options.max_iterations = 60;
+
+  solver.set_preconditioner([&](const Space& on, const BlockVector<>& from, BlockVector<>& to) {
+    product.apply(on, inverse.a, from, to);
+  });
+  for (const bool use_guess : {true, false}) {
+    options.use_guess = use_guess;
+    EXPECT_TRUE(solver.solve(data.a, data.b, data.x, options).converged());
+    EXPECT_THAT(plain_residuals(system, data.x_values()), testing::Each(testing::Le(1e-10)));
+  }
+  EXPECT_THAT(
+      [&] { return solver.solve(data.a, data.b, data.x, to_tolerance(1e-9, Method::sqmr)); },
+      refuses("no preconditioner"));
+
+  solver.set_preconditioner({});
+  EXPECT_FALSE(solver.solve(data.a, data.b, data.x, options).converged());
+}
+
+TEST(Preconditioners, ThatGiveNanAreNoSuccess) {
+  Uploaded<> data(random_system(1, {}));
+  Solver<> solver(data.space, data.a, data.x);
+  const std::size_t size = data.x_values().size();
+  solver.set_preconditioner([&](const Space& on, const BlockVector<>& /*from*/, BlockVector<>& to) {
+    to.assign(on, Values(size, std::nan("")));
+  });
+  EXPECT_FALSE(solver.solve(data.a, data.b, data.x).converged());
+  EXPECT_EQ(data.x_values(), Values(size));
+}
+
 TEST(Plans, RefuseOtherShapesAndAliases) {
   Uploaded<> data(random_system(1, {}));
   Uploaded<> other(random_system(2, {}));

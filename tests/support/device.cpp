@@ -37,8 +37,11 @@ std::vector<Solution> solve_on(const std::vector<System>& systems, const SolveOp
 /// Calls `work` with a number and a space of the target's types.
 template <class Work>
 auto on(const Target& target, const Work& work) {
-  if (target.host) return work(0.0, Host());
-  return work(0.0, Device());
+  const auto with = [&](auto real) {
+    if (target.host) return work(real, Host());
+    return work(real, Device());
+  };
+  return target.single ? with(0.0F) : with(0.0);
 }
 
 }  // namespace

@@ -12,7 +12,8 @@ namespace kokkr::test {
 
 struct Target {
   Tile tile = Tile::automatic;
-  bool host = false;  // the host's execution space in place of the default one
+  bool host = false;    // the host's execution space in place of the default one
+  bool single = false;  // precision
 };
 
 /// Each tile on each space of this build.

@@ -14,9 +14,13 @@ struct Uploaded {
       : a(space, system.a.pattern, system.a.rows, system.sharing),
         b(space, system.b.pattern, system.b.rows, system.b.columns),
         x(space, system.x.pattern, system.x.rows, system.x.columns) {
-    a.assign(space, {system.a.values.begin(), system.a.values.end()});
-    b.assign(space, {system.b.values.begin(), system.b.values.end()});
-    x.assign(space, {system.x.values.begin(), system.x.values.end()});
+    a.assign(space, converted(system.a.values));
+    b.assign(space, converted(system.b.values));
+    x.assign(space, converted(system.x.values));
+  }
+
+  static std::vector<std::complex<Real>> converted(const Values& values) {
+    return {values.begin(), values.end()};
   }
 
   Values x_values() const {

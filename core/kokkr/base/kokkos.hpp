@@ -8,12 +8,16 @@
 
 #include <Kokkos_Core.hpp>
 
-/// Expands `INSTANTIATE(Space)` for the default space and, in a GPU build, for the host too.
+/// Expands `INSTANTIATE(Real, Space)` for both precisions, on the default space and, in a GPU
+/// build, on the host too.
+#define KOKKR_FOR_EACH_REAL(INSTANTIATE, Space) INSTANTIATE(double, Space) INSTANTIATE(float, Space)
 #ifdef KOKKOS_ENABLE_CUDA
-#define KOKKR_FOR_EACH_SPACE(INSTANTIATE) \
-  INSTANTIATE(Kokkos::DefaultExecutionSpace) INSTANTIATE(Kokkos::DefaultHostExecutionSpace)
+#define KOKKR_FOR_EACH_TYPE(INSTANTIATE)                          \
+  KOKKR_FOR_EACH_REAL(INSTANTIATE, Kokkos::DefaultExecutionSpace) \
+  KOKKR_FOR_EACH_REAL(INSTANTIATE, Kokkos::DefaultHostExecutionSpace)
 #else
-#define KOKKR_FOR_EACH_SPACE(INSTANTIATE) INSTANTIATE(Kokkos::DefaultExecutionSpace)
+#define KOKKR_FOR_EACH_TYPE(INSTANTIATE) \
+  KOKKR_FOR_EACH_REAL(INSTANTIATE, Kokkos::DefaultExecutionSpace)
 #endif
 
 namespace kokkr::detail {

@@ -39,10 +39,10 @@ Plan<Real, Space>::Plan(const Space& space, const MatrixShape* a, VectorShape x,
   }
 }
 
-#define KOKKR_INSTANTIATE(Space)                  \
-  template Tile choose_tile<double, Space>(Tile); \
-  template struct Plan<double, Space>;
-KOKKR_FOR_EACH_SPACE(KOKKR_INSTANTIATE)
+#define KOKKR_INSTANTIATE(Real, Space)          \
+  template Tile choose_tile<Real, Space>(Tile); \
+  template struct Plan<Real, Space>;
+KOKKR_FOR_EACH_TYPE(KOKKR_INSTANTIATE)
 #undef KOKKR_INSTANTIATE
 
 }  // namespace kokkr::detail

@@ -53,8 +53,8 @@ double Product<Real, Space>::flops() const {
   return std::accumulate(plan_->flops.begin(), plan_->flops.end(), 0.0);
 }
 
-#define KOKKR_INSTANTIATE(Space) template class Product<double, Space>;
-KOKKR_FOR_EACH_SPACE(KOKKR_INSTANTIATE)
+#define KOKKR_INSTANTIATE(Real, Space) template class Product<Real, Space>;
+KOKKR_FOR_EACH_TYPE(KOKKR_INSTANTIATE)
 #undef KOKKR_INSTANTIATE
 
 }  // namespace kokkr

@@ -121,8 +121,8 @@ std::vector<std::complex<Real>> BlockStorage<Real, Space>::to_host(const Space& 
   return values;
 }
 
-#define KOKKR_INSTANTIATE(Space) template class BlockStorage<double, Space>;
-KOKKR_FOR_EACH_SPACE(KOKKR_INSTANTIATE)
+#define KOKKR_INSTANTIATE(Real, Space) template class BlockStorage<Real, Space>;
+KOKKR_FOR_EACH_TYPE(KOKKR_INSTANTIATE)
 #undef KOKKR_INSTANTIATE
 
 }  // namespace kokkr::detail

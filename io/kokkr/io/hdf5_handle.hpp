@@ -18,7 +18,12 @@ inline void start_hdf5() {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 
-/// Throws a ResourceError, with the innermost cause that HDF5 gives, if `result` is a failure.
+class Hdf5Error : public ResourceError {
+ public:
+  using ResourceError::ResourceError;
+};
+
+/// Throws an Hdf5Error, with the innermost cause that HDF5 gives, if `result` is a failure.
 template <class Result>
 Result checked(Result result) {
   if (result >= 0) return result;
@@ -32,7 +37,7 @@ Result checked(Result result) {
   if (const std::size_t at = cause.find(system); at != std::string::npos) {
     cause.erase(0, at + system.size()).resize(std::min(cause.size(), cause.find('\'')));
   }
-  throw ResourceError(cause);
+  throw Hdf5Error(cause);
 }
 
 class Handle {

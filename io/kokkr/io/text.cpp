@@ -107,6 +107,15 @@ bool Scanner::skip(char expected) {
   return true;
 }
 
+bool Scanner::find_heading(std::string_view word, std::string_view ignored) {
+  constexpr int max_titles = 20;
+  for (int line = 0; line <= max_titles && next_line(); ++line) {
+    line_.remove_prefix(std::min(line_.find_first_not_of(ignored), line_.size()));
+    if (lower_case(line_.substr(0, word.size())) == word) return true;
+  }
+  return false;
+}
+
 void Scanner::fail_with(const std::string& message) const {
   detail::refuse("{}:{}: {}", *name_, std::max<std::int64_t>(line_number_, 1), message);
 }

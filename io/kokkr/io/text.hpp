@@ -43,8 +43,14 @@ class Scanner {
   double number(std::string_view what, std::string_view delimiters = {});
   std::int64_t integer(std::string_view what, std::int64_t least, std::int64_t greatest);
 
+  void skip_line() { line_ = {}; }
+
   /// Takes `expected` if it comes next in this line.
   bool skip(char expected);
+
+  /// Goes to the first line that starts with `word` in any letter case, once any of the characters
+  /// `ignored` before it are dropped. Titles may stand above it, but not many.
+  bool find_heading(std::string_view word, std::string_view ignored = {});
 
   /// Goes on to the next line if this one is used up, and says if any field is left.
   bool more() { return !line_.empty() || next_line(); }

@@ -37,6 +37,16 @@ double cluster_bytes(const GreenProblem& problem) {
              : std::pow(cluster_sites(problem), 2) * block_bytes(problem);
 }
 
+/// Block products for each block of X.
+double row_pairs(const GreenProblem& problem) {
+  return problem.screening.barrier == 0 ? zone_sites(problem)
+                                        : std::min(zone_sites(problem), cluster_sites(problem));
+}
+
+double plan_bytes(const GreenProblem& problem) {
+  return zone_sites(problem) * (host_bytes_per_row + row_pairs(problem) * host_bytes_per_pair);
+}
+
 double result_bytes(const GreenProblem& problem) {
   const double channels = problem.lmax + 1;
   const double per_source =
@@ -62,10 +72,10 @@ BatchSize choose_batch_size(const GreenProblem& problem, const Machine& machine)
 
   const double zone = zone_sites(problem);
   const bool screened = problem.screening.barrier != 0;
-  const double pairs = screened ? std::min(zone, cluster_sites(problem)) : zone;
+  const double pairs = row_pairs(problem);
   // B, and a crystal's few distinct blocks. Without screening those span twice the zone's radius.
   const double values = (screened ? 3 * pairs : 17 * zone) * block_bytes(problem);
-  const double on_host = zone * (host_bytes_per_row + pairs * host_bytes_per_pair) + 2 * values;
+  const double on_host = plan_bytes(problem) + 2 * values;
   const double on_device = zone * machine.bytes_per_block(problem.block_size(), pairs) + values;
   // Counts as if the two memories were one, which they are on a CPU.
   const double device = usable_share * machine.free_bytes() - result_bytes(problem);
@@ -76,6 +86,11 @@ BatchSize choose_batch_size(const GreenProblem& problem, const Machine& machine)
                                    max_pairs / (zone * pairs), machine.ample_bytes() / on_device});
   const int sources = even_part(count(problem.sources), columns);
   return {sources, even_part(count(problem.energies), columns / sources)};
+}
+
+void require_room_for_all_sources(const GreenProblem& problem) {
+  require_memory(cluster_bytes(problem) + count(problem.sources) * plan_bytes(problem),
+                 free_host_bytes(), "the system of all these sources");
 }
 
 int clusters_at_once(const GreenProblem& problem) {

@@ -4,26 +4,11 @@
 #include <kokkr/kkr/batch_size.hpp>
 #include <kokkr/kkr/dyson.hpp>
 #include <kokkr/kkr/green.hpp>
+#include <kokkr/kkr/zones.hpp>
 #include <kokkr/krylov/accuracy.hpp>
 
 namespace kokkr::detail {
 namespace {
-
-using Zone = std::vector<Neighbour>;
-
-Zone zone_of(const GreenProblem& problem, const NeighbourSearch& search, int site) {
-  return problem.zone_radius ? search.within(site, *problem.zone_radius)
-                             : search.at_most(site, problem.zone_sites);
-}
-
-/// The greatest distance between two atoms of a zone, which only an unscreened problem needs.
-double zone_diameter(const GreenProblem& problem, const NeighbourSearch& search) {
-  double radius = 0;
-  if (problem.screening.barrier != 0) return radius;
-  for (const int site : problem.sources)
-    radius = std::max(radius, zone_of(problem, search, site).back().distance);
-  return 2 * (radius + shell_width);
-}
 
 GreenResult empty_result(const GreenProblem& problem, const Dyson& dyson) {
   const std::size_t entries = problem.energies.size() * problem.sources.size();

@@ -1,13 +1,9 @@
 #include <algorithm>
 #include <limits>
 
+#include <kokkr/base/lapack.hpp>
 #include <kokkr/kkr/reference.hpp>
 #include <kokkr/kkr/scattering.hpp>
-
-// NOLINTNEXTLINE(readability-identifier-naming): LAPACK's name
-extern "C" void zgesv_(const int* order, const int* columns, std::complex<double>* a,
-                       const int* lda, int* pivots, std::complex<double>* b, const int* ldb,
-                       int* info);
 
 namespace kokkr::detail {
 namespace {

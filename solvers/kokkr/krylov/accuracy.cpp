@@ -106,6 +106,10 @@ class Accuracy : public Criterion {
 
   bool pooled() const override { return true; }
 
+  std::vector<double> measure(Engine& engine, const Mask& columns) override {
+    return engine.residuals(columns, true);
+  }
+
   void begin(std::vector<Column>& columns) override {
     for (Column& column : columns) column.goal = std::min(0.05, first_look * std::sqrt(accuracy_));
   }
@@ -170,11 +174,9 @@ Forms forms_to_tolerance(Engine& engine, const SolveOptions& options,
                          const std::vector<Scalar>& constants) {
   SolveReport report = solve_to_tolerance(engine, options);
   const Mask all(report.columns.size(), true);
-  engine.residuals(all);
-  for (int source = 0; source < count(report.applications); ++source) {
-    ++report.applications[source];
-    report.flops += engine.flops()[source];
-  }
+  engine.residuals(all, true);
+  for (int source = 0; source < count(report.applications); ++source)
+    charge_source(report, engine, source, 1);
   std::vector<Column> columns;
   columns.reserve(all.size());
   for (int c = 0; c < count(all); ++c) {

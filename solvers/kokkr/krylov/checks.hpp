@@ -28,7 +28,37 @@ struct ClearSolution : State<Real> {
   static constexpr int sums = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int /*column*/) const {
-    return [s = this](const auto& here, auto& /*sum*/) { here.clear(s->x); };
+    return [s = this](const auto& here, auto& /*sum*/) {
+      here.clear(s->x);
+      here.clear(s->scratch);
+    };
+  }
+};
+
+template <class Real>
+struct Copy : Columns<Real> {
+  static constexpr bool multiplies = false;
+  static constexpr int sums = 0;
+  const Real* from;
+  Real* to;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int /*column*/) const {
+    return [s = this](const auto& here, auto& /*sum*/) { here.store(s->to, here.load(s->from)); };
+  }
+};
+
+/// Moves the progress of a preconditioned recurrence into X.
+template <class Real>
+struct Correct : State<Real> {
+  static constexpr bool multiplies = false;
+  static constexpr int sums = 0;
+  const Real* change;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int /*column*/) const {
+    return [s = this](const auto& here, auto& /*sum*/) {
+      here.store(s->x, here.load(s->x) + here.load(s->change));
+      here.clear(s->iterate);
+    };
   }
 };
 
@@ -54,11 +84,12 @@ struct Start : State<Real> {
   }
 };
 
-/// The true residual r = b - A x. Leaves b + r in the scratch vector.
+/// The true residual r = b - A x. Leaves b + r in the scratch vector if asked.
 template <class Real>
 struct MeasureResidual : State<Real> {
   static constexpr bool multiplies = true;
   static constexpr int sums = 1;
+  bool for_forms;
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
     return [s = this, block = this->b_block[task.block], scale = this->scale(column)](
@@ -66,7 +97,7 @@ struct MeasureResidual : State<Real> {
       const auto b = here.load(s->b, block);
       const auto r = b - a_x;
       sum.add(0, squared_norm(scale * r));
-      here.store(s->scratch, b + r);
+      if (s->for_forms) here.store(s->scratch, b + r);
     };
   }
 };

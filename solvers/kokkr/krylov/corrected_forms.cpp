@@ -86,9 +86,9 @@ std::vector<Scalar> corrected_forms(const Workspace<Real, Space>& workspace) {
   return forms;
 }
 
-#define KOKKR_INSTANTIATE(Space) \
-  template std::vector<Scalar> corrected_forms(const Workspace<double, Space>&);
-KOKKR_FOR_EACH_SPACE(KOKKR_INSTANTIATE)
+#define KOKKR_INSTANTIATE(Real, Space) \
+  template std::vector<Scalar> corrected_forms(const Workspace<Real, Space>&);
+KOKKR_FOR_EACH_TYPE(KOKKR_INSTANTIATE)
 #undef KOKKR_INSTANTIATE
 
 }  // namespace kokkr::detail

@@ -51,9 +51,7 @@ void DeviceEngine<Real, Space>::bind(const BlockMatrix<Real, Space>& a, const Ve
 }
 
 template <class Real, class Space>
-void DeviceEngine<Real, Space>::bind(
-    const std::function<void(const Space&, const Vector&, Vector&)>& a, const Vector& b,
-    const Vector& x) {
+void DeviceEngine<Real, Space>::bind(const Operator& a, const Vector& b, const Vector& x) {
   if (!a) throw InputError("the operator is empty");
   bind_vectors(b, x);
   if (!workspace_->product) workspace_->product = workspace_->new_vector();
@@ -82,6 +80,20 @@ void DeviceEngine<Real, Space>::release() {
   workspace_->matrix_free = nullptr;
   workspace_->b.reset();
   workspace_->x.reset();
+}
+
+template <class Real, class Space>
+void DeviceEngine<Real, Space>::set_preconditioner(Operator preconditioner) {
+  Workspace<Real, Space>& workspace = *workspace_;
+  workspace.preconditioner.reset();
+  if (!preconditioner) return;
+  workspace.preconditioner = {std::move(preconditioner), workspace.new_vector(),
+                              workspace.new_vector()};
+}
+
+template <class Real, class Space>
+bool DeviceEngine<Real, Space>::preconditioned() const {
+  return workspace_->preconditioner.has_value();
 }
 
 template <class Real, class Space>
@@ -142,6 +154,8 @@ std::vector<double> DeviceEngine<Real, Space>::prepare(bool use_guess) {
   }
   activate(use_guess ? zero : all);
   workspace_->run("kokkr::clear_solution", ClearSolution<Real>{workspace_->state()});
+  if (preconditioned())
+    Access::storage(workspace_->preconditioner->correction).set_zero(workspace_->space);
   return b_norms;
 }
 
@@ -164,8 +178,8 @@ void DeviceEngine<Real, Space>::iterate(Method method, const Mask& columns,
   const bool symmetric = method == Method::sqmr;
   const auto descend = symmetric ? Sqmr<Real, Space>::descend : Tfqmr<Real, Space>::descend;
   const auto turn = symmetric ? Sqmr<Real, Space>::turn : Tfqmr<Real, Space>::turn;
-  // A matrix-free operator does not know which sources have halted.
-  const int interval = workspace.matrix_free ? 1 : look_interval<Space>;
+  // A caller's operator does not know which sources have halted.
+  const int interval = workspace.matrix_free || preconditioned() ? 1 : look_interval<Space>;
 
   activate(columns);
   while (
@@ -183,13 +197,32 @@ void DeviceEngine<Real, Space>::iterate(Method method, const Mask& columns,
     }
     progress(now);
   }
+  if (preconditioned() && any(columns)) {
+    const Vector& change = workspace.precondition(workspace.preconditioner->correction);
+    activate(columns);
+    workspace.run("kokkr::correct", Correct<Real>{workspace.state(), workspace.data(change)});
+  }
 }
 
 template <class Real, class Space>
-std::vector<double> DeviceEngine<Real, Space>::residuals(const Mask& columns) {
+std::vector<double> DeviceEngine<Real, Space>::residuals(const Mask& columns, bool for_forms) {
   activate(columns);
-  return norms(
-      measure("kokkr::true_residual", MeasureResidual<Real>{workspace_->state()}, &*workspace_->x));
+  return norms(measure("kokkr::true_residual",
+                       MeasureResidual<Real>{workspace_->state(), for_forms}, &*workspace_->x));
+}
+
+template <class Real, class Space>
+void DeviceEngine<Real, Space>::keep(const Mask& columns) {
+  const State<Real> state = workspace_->state();
+  activate(columns);
+  workspace_->run("kokkr::keep", Copy<Real>{state, state.x, state.scratch});
+}
+
+template <class Real, class Space>
+void DeviceEngine<Real, Space>::restore(const Mask& columns) {
+  const State<Real> state = workspace_->state();
+  activate(columns);
+  workspace_->run("kokkr::restore", Copy<Real>{state, state.scratch, state.x});
 }
 
 template <class Real, class Space>
@@ -225,8 +258,8 @@ std::vector<Scalar> DeviceEngine<Real, Space>::corrected_forms(const Mask& colum
   return detail::corrected_forms(*workspace_);
 }
 
-#define KOKKR_INSTANTIATE(Space) template class DeviceEngine<double, Space>;
-KOKKR_FOR_EACH_SPACE(KOKKR_INSTANTIATE)
+#define KOKKR_INSTANTIATE(Real, Space) template class DeviceEngine<Real, Space>;
+KOKKR_FOR_EACH_TYPE(KOKKR_INSTANTIATE)
 #undef KOKKR_INSTANTIATE
 
 }  // namespace kokkr::detail

@@ -19,6 +19,7 @@ template <class Real, class Space>
 class DeviceEngine final : public Engine {
  public:
   using Vector = BlockVector<Real, Space>;
+  using Operator = std::function<void(const Space&, const Vector&, Vector&)>;
 
   /// Plans and allocates. `a` is null if only matrix-free operators will be used.
   DeviceEngine(const Space& space, const MatrixShape* a, const VectorShape& x,
@@ -30,9 +31,12 @@ class DeviceEngine final : public Engine {
 
   /// Names the system that the Engine's functions act on, and holds it until release().
   void bind(const BlockMatrix<Real, Space>& a, const Vector& b, const Vector& x);
-  void bind(const std::function<void(const Space&, const Vector&, Vector&)>& a, const Vector& b,
-            const Vector& x);
+  void bind(const Operator& a, const Vector& b, const Vector& x);
   void release();
+
+  /// For tfQMR, from the right. An empty function means none.
+  void set_preconditioner(Operator preconditioner);
+  bool preconditioned() const override;
 
   int block_columns() const override;
   double epsilon() const override;
@@ -43,7 +47,9 @@ class DeviceEngine final : public Engine {
   void start(Method method, const Mask& columns, bool x_is_zero) override;
   void iterate(Method method, const Mask& columns,
                const std::function<void(const Progress&)>& progress) override;
-  std::vector<double> residuals(const Mask& columns) override;
+  std::vector<double> residuals(const Mask& columns, bool for_forms) override;
+  void keep(const Mask& columns) override;
+  void restore(const Mask& columns) override;
   std::vector<double> term_sizes(const Mask& columns) override;
   double asymmetry() override;
   std::vector<Scalar> corrected_forms(const Mask& columns) override;

@@ -2,6 +2,7 @@
 // decides nothing. What counts as converged is the business of monitor.hpp.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include <kokkr/base/numbers.hpp>
@@ -33,6 +34,10 @@ struct Control {
 
 using Mask = std::vector<bool>;  // over scalar columns
 
+inline bool any(const Mask& mask) {
+  return std::find(mask.begin(), mask.end(), true) != mask.end();
+}
+
 class Engine {
  public:
   Engine() = default;
@@ -42,12 +47,15 @@ class Engine {
 
   virtual int block_columns() const = 0;
   virtual double epsilon() const = 0;
+  virtual bool preconditioned() const = 0;
   /// Of one application, for each source.
   virtual const std::vector<double>& flops() const = 0;
   /// The caller sets limit, seed, pooled and target between the calls below.
   virtual std::vector<Control>& controls() = 0;
 
-  /// Resets the controls, and returns each |b|. Zeroes X, or with a guess, its columns with b = 0.
+  /// Resets the controls, and returns each |b|. Zeroes X and its spare, or with a guess, their
+  /// columns
+  /// with b = 0.
   virtual std::vector<double> prepare(bool use_guess) = 0;
 
   /// Begins recurrences at the true residual. One application, and one more unless X is zero.
@@ -59,17 +67,22 @@ class Engine {
 
   // The rest leave the recurrences as they are, so that a column can go on afterwards.
 
-  /// |b - A x| / |b|. One application.
-  virtual std::vector<double> residuals(const Mask& columns) = 0;
+  /// |b - A x| / |b|. One application. With `for_forms`, it overwrites the columns' spare.
+  virtual std::vector<double> residuals(const Mask& columns, bool for_forms) = 0;
 
-  /// The size of the terms that cancel in A x, relative to |b|. One application.
+  /// Copies columns of X to their spare, or back.
+  virtual void keep(const Mask& columns) = 0;
+  virtual void restore(const Mask& columns) = 0;
+
+  /// The size of the terms that cancel in A x, relative to |b|. One application. Overwrites the
+  /// spare.
   virtual std::vector<double> term_sizes(const Mask& columns) = 0;
 
   /// The largest |u^T A v - v^T A u| / |A u| of any column, for random u and v. Two applications.
   virtual double asymmetry() = 0;
 
   /// X^T (B + R) as [source][row][column], for the sources that have one of the columns. To be
-  /// called right after residuals(), whose R it uses.
+  /// called right after residuals(columns, true), whose R it uses.
   virtual std::vector<Scalar> corrected_forms(const Mask& columns) = 0;
 };
 

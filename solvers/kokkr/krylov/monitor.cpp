@@ -66,10 +66,6 @@ class Monitor {
     int fruitless = 0;
   };
 
-  static bool any(const Mask& mask) {
-    return std::find(mask.begin(), mask.end(), true) != mask.end();
-  }
-
   template <class Predicate>
   Mask select(const Predicate& predicate) const {
     Mask mask(columns_.size());
@@ -109,16 +105,28 @@ class Monitor {
 
   void check() {
     const Mask open = select([&](int c) { return columns_[c].open; });
-    const std::vector<double> residuals = engine_.residuals(open);
+    const std::vector<double> residuals = criterion_.measure(engine_, open);
     charge([&](int c) { return open[c]; });
     for (int c = 0; c < count(columns_); ++c) {
       if (!open[c]) continue;
       columns_[c].residual = residuals[c];
       if (!std::isfinite(residuals[c])) close(columns_[c], Outcome::not_finite);
     }
+    if (options_.progress) options_.progress(progress());
     const Mask applied = criterion_.judge(engine_, columns_);
     charge([&](int c) { return applied[c]; });
     for (int c = 0; c < count(columns_); ++c) choose_next(c);
+  }
+
+  Progress progress() const {
+    Progress now{0, 0, 0};
+    for (int c = 0; c < count(columns_); ++c) {
+      now.iterations = std::max(now.iterations, columns_[c].iterations);
+      if (columns_[c].open) now.estimate = std::max(now.estimate, controls_[c].estimate);
+      if (std::isnan(columns_[c].residual) || columns_[c].residual > *now.residual)
+        now.residual = columns_[c].residual;
+    }
+    return now;
   }
 
   void choose_next(int c) {

@@ -22,6 +22,9 @@ class Criterion {
   /// Whether a source's columns pause together, when their residuals meet their goals in the mean.
   virtual bool pooled() const = 0;
 
+  /// The true residuals.
+  virtual std::vector<double> measure(Engine& engine, const Mask& columns) = 0;
+
   /// Sets the first goals.
   virtual void begin(std::vector<Column>& columns) = 0;
 
@@ -33,6 +36,12 @@ class Criterion {
 inline void close(Column& column, Outcome outcome) {
   column.open = false;
   column.outcome = outcome;
+}
+
+/// Counts more applications of A for one source.
+inline void charge_source(SolveReport& report, const Engine& engine, int source, int applications) {
+  report.applications[source] += applications;
+  report.flops += applications * engine.flops()[source];
 }
 
 /// Solves to `criterion`, with a method that is not automatic and is known to suit A.

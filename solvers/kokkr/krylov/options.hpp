@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include <kokkr/base/method.hpp>
@@ -11,6 +12,7 @@ namespace kokkr {
 struct Progress {
   int iterations;   ///< of the column that has done most
   double estimate;  ///< the recurrence's largest relative residual; not a true residual
+  std::optional<double> residual = {};  ///< the largest true one, if it has just been computed
 };
 
 struct SolveOptions {

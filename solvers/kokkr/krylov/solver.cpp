@@ -40,6 +40,11 @@ template <class Real, class Space>
 Solver<Real, Space>::~Solver() = default;
 
 template <class Real, class Space>
+void Solver<Real, Space>::set_preconditioner(Operator preconditioner) {
+  engine_->set_preconditioner(std::move(preconditioner));
+}
+
+template <class Real, class Space>
 SolveReport Solver<Real, Space>::solve(const Matrix& a, const Vector& b, Vector& x,
                                        const SolveOptions& options) {
   return bind_and_solve(*engine_, a, b, x, options);
@@ -51,8 +56,8 @@ SolveReport Solver<Real, Space>::solve(const Operator& a, const Vector& b, Vecto
   return bind_and_solve(*engine_, a, b, x, options);
 }
 
-#define KOKKR_INSTANTIATE(Space) template class Solver<double, Space>;
-KOKKR_FOR_EACH_SPACE(KOKKR_INSTANTIATE)
+#define KOKKR_INSTANTIATE(Real, Space) template class Solver<Real, Space>;
+KOKKR_FOR_EACH_TYPE(KOKKR_INSTANTIATE)
 #undef KOKKR_INSTANTIATE
 
 }  // namespace kokkr

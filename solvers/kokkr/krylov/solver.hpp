@@ -35,8 +35,13 @@ class Solver {
   Solver& operator=(Solver&& other) noexcept;
   ~Solver();
 
+  /// A function that sets y to roughly A^-1 x, linearly, for all later solves; an empty one removes
+  /// it. It acts from the right, so the tolerance keeps its meaning. It takes two more vectors, and
+  /// tfQMR.
+  void set_preconditioner(Operator preconditioner);
+
   /// Returns when `x` is complete. B's blocks must lie within X's pattern. A column that did not
-  /// converge holds its last iterate, and the report its true residual.
+  /// converge holds the best iterate that was checked, and the report its true residual.
   [[nodiscard]] SolveReport solve(const Matrix& a, const Vector& b, Vector& x,
                                   const SolveOptions& options = {});
   [[nodiscard]] SolveReport solve(const Operator& a, const Vector& b, Vector& x,

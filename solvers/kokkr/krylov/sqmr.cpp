@@ -58,8 +58,8 @@ void Sqmr<Real, Space>::turn(Workspace<Real, Space>& workspace) {
                 ChooseStep<Real>{workspace.columns()});
 }
 
-#define KOKKR_INSTANTIATE(Space) template struct Sqmr<double, Space>;
-KOKKR_FOR_EACH_SPACE(KOKKR_INSTANTIATE)
+#define KOKKR_INSTANTIATE(Real, Space) template struct Sqmr<Real, Space>;
+KOKKR_FOR_EACH_TYPE(KOKKR_INSTANTIATE)
 #undef KOKKR_INSTANTIATE
 
 }  // namespace kokkr::detail

@@ -49,12 +49,12 @@ struct TfqmrTurn : State<Real> {
       const auto second_u = first_u - c.alpha * old_v;
       const auto first_gap = here.load(s->d) + c.alpha * first_u;
       const auto second_gap = c.keep[0] * first_gap + c.alpha * second_u;
-      const auto x = here.load(s->x) + (c.take[0] * first_gap + c.take[1] * second_gap);
+      const auto x = here.load(s->iterate) + (c.take[0] * first_gap + c.take[1] * second_gap);
       const auto u = here.load(s->w) + c.beta * second_u;
       const auto p = a_w + c.beta * old_p;
       const auto v = p + c.beta * (old_p + c.beta * old_v);
       sum.add(0, shadow.at(here) * v);
-      here.store(s->x, x);
+      here.store(s->iterate, x);
       here.store(s->d, c.keep[1] * second_gap);
       here.store(s->u, u);
       here.store(s->p, p);
@@ -65,18 +65,18 @@ struct TfqmrTurn : State<Real> {
 
 template <class Real, class Space>
 void Tfqmr<Real, Space>::descend(Workspace<Real, Space>& workspace) {
-  workspace.run("kokkr::tfqmr::descend", TfqmrDescent<Real>{workspace.state()}, &workspace.v,
-                Smooth<Real, 2>{workspace.columns()});
+  workspace.run("kokkr::tfqmr::descend", TfqmrDescent<Real>{workspace.state()},
+                &workspace.precondition(workspace.v), Smooth<Real, 2>{workspace.columns()});
 }
 
 template <class Real, class Space>
 void Tfqmr<Real, Space>::turn(Workspace<Real, Space>& workspace) {
-  workspace.run("kokkr::tfqmr::turn", TfqmrTurn<Real>{workspace.state()}, &workspace.w,
-                ChooseStep<Real>{workspace.columns()});
+  workspace.run("kokkr::tfqmr::turn", TfqmrTurn<Real>{workspace.state()},
+                &workspace.precondition(workspace.w), ChooseStep<Real>{workspace.columns()});
 }
 
-#define KOKKR_INSTANTIATE(Space) template struct Tfqmr<double, Space>;
-KOKKR_FOR_EACH_SPACE(KOKKR_INSTANTIATE)
+#define KOKKR_INSTANTIATE(Real, Space) template struct Tfqmr<Real, Space>;
+KOKKR_FOR_EACH_TYPE(KOKKR_INSTANTIATE)
 #undef KOKKR_INSTANTIATE
 
 }  // namespace kokkr::detail

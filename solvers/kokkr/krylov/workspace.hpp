@@ -17,6 +17,7 @@ namespace kokkr::detail {
 template <class Real>
 struct State : Columns<Real> {
   Real *x, *w, *u, *v, *p, *d, *scratch;
+  Real* iterate;  // what tfQMR updates: X, or with a preconditioner the correction
   const Real* b;
   const int* b_block;  // for each block of X, or -1
   const Real* shadow_table;
@@ -35,6 +36,13 @@ struct State : Columns<Real> {
 template <class Real, class Space>
 struct Workspace {
   using Vector = BlockVector<Real, Space>;
+  using Operator = std::function<void(const Space&, const Vector&, Vector&)>;
+
+  /// The recurrence solves A M z = r, so its residuals stay those of A. Then x += M z.
+  struct Preconditioner {
+    Operator apply;
+    Vector correction, result;  // z, and M times a vector
+  };
 
   Workspace(const Space& execution_space, const MatrixShape* a_shape, const VectorShape& x_shape,
             const PlanOptions& options)
@@ -64,17 +72,16 @@ struct Workspace {
     return {controls.data(), recurrences.data(), running.data(), plan.vector.block_columns};
   }
   State<Real> state() const {
-    return {columns(),
-            data(*x),
-            data(w),
-            data(u),
-            data(v),
-            data(p),
-            data(d),
-            data(scratch),
-            data(*b),
-            b_block.data(),
-            shadow_table.data()};
+    return {columns(), data(*x),       data(w),
+            data(u),   data(v),        data(p),
+            data(d),   data(scratch),  data(preconditioner ? preconditioner->correction : *x),
+            data(*b),  b_block.data(), shadow_table.data()};
+  }
+
+  const Vector& precondition(const Vector& vector) {
+    if (!preconditioner) return vector;
+    preconditioner->apply(space, vector, preconditioner->result);
+    return preconditioner->result;
   }
 
   /// Runs a step on the product of A and `input`, or on none.
@@ -102,11 +109,12 @@ struct Workspace {
 
   // The system that is being solved.
   std::optional<BlockMatrix<Real, Space>> a;
-  std::function<void(const Space&, const Vector&, Vector&)> matrix_free;
+  Operator matrix_free;
+  std::optional<Preconditioner> preconditioner;
   std::optional<Vector> b, x;
 
   Vector w, u, v, p, d;           // of the recurrences; see tfqmr.cpp
-  Vector scratch;                 // of the checks
+  Vector scratch;                 // of the checks; also the spare of X
   std::optional<Vector> product;  // of a matrix-free operator
   Array<int, Space> b_block, running;
   Array<Control, Space> controls;

@@ -24,6 +24,7 @@ void BlockProduct<Real>::compute(const Job<Real>& job, const Task& task) {
 }
 
 template struct BlockProduct<double>;
+template struct BlockProduct<float>;
 
 }  // namespace kokkr::detail
 #endif

@@ -1,0 +1,20 @@
+// The LAPACK routines in use. Fortran passes the length of each string after the other arguments.
+#pragma once
+
+#include <complex>
+#include <cstddef>
+
+// NOLINTBEGIN(readability-identifier-naming): LAPACK's names
+extern "C" {
+void zgesv_(const int* order, const int* columns, std::complex<double>* a, const int* lda,
+            int* pivots, std::complex<double>* b, const int* ldb, int* info);
+void zgetrf_(const int* rows, const int* columns, std::complex<double>* a, const int* lda,
+             int* pivots, int* info);
+void zgetrs_(const char* transpose, const int* order, const int* columns,
+             const std::complex<double>* a, const int* lda, const int* pivots,
+             std::complex<double>* b, const int* ldb, int* info, std::size_t length);
+void zgecon_(const char* norm, const int* order, const std::complex<double>* a, const int* lda,
+             const double* a_norm, double* reciprocal_condition, std::complex<double>* work,
+             double* real_work, int* info, std::size_t length);
+}
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <map>
+
+#include <kokkr/base/lapack.hpp>
+#include <kokkr/base/memory.hpp>
+#include <kokkr/base/require.hpp>
+#include <kokkr/krylov/dense_check.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// A source's rows, ascending, and its blocks of X in them.
+struct SourceBlocks {
+  std::vector<int> rows, blocks;
+};
+
+std::vector<SourceBlocks> by_source(const BlockPattern& x) {
+  std::vector<SourceBlocks> sources(x.columns());
+  for (int row = 0; row < x.rows(); ++row) {
+    for (int block = x.row_start()[row]; block < x.row_start()[row + 1]; ++block) {
+      sources[x.column()[block]].rows.push_back(row);
+      sources[x.column()[block]].blocks.push_back(block);
+    }
+  }
+  return sources;
+}
+
+/// The LU factors of A's principal submatrix on some block rows.
+class ZoneFactors {
+ public:
+  ZoneFactors(const HostBlocks& a, const std::vector<int>& rows)
+      : order_(count(rows) * a.rows), factors_(std::size_t{1} * order_ * order_), pivots_(order_) {
+    std::vector<double> column_sums(order_);
+    for (int i = 0; i < order_; ++i) {
+      const int row = rows[i / a.rows];
+      for (int block = a.pattern.row_start()[row]; block < a.pattern.row_start()[row + 1];
+           ++block) {
+        const auto place = std::lower_bound(rows.begin(), rows.end(), a.pattern.column()[block]);
+        if (place == rows.end() || *place != a.pattern.column()[block]) continue;
+        for (int k = 0; k < a.rows; ++k) {
+          const std::size_t j = (place - rows.begin()) * a.rows + k;
+          factors_[j * order_ + i] = a.values[a.index(block, i % a.rows, k)];
+          column_sums[j] += std::abs(factors_[j * order_ + i]);
+        }
+      }
+    }
+    int info = 0;
+    zgetrf_(&order_, &order_, factors_.data(), &order_, pivots_.data(), &info);
+    const double norm = *std::max_element(column_sums.begin(), column_sums.end());
+    if (info != 0 || !std::isfinite(norm)) return;
+    std::vector<Scalar> work(2 * pivots_.size());
+    std::vector<double> real_work(work.size());
+    double reciprocal = 0;
+    zgecon_("1", &order_, factors_.data(), &order_, &norm, &reciprocal, work.data(),
+            real_work.data(), &info, 1);
+    if (reciprocal > 0) condition_ = 1 / reciprocal;
+  }
+
+  /// Column by column.
+  std::vector<Scalar> solve(std::vector<Scalar> b) const {
+    const int columns = static_cast<int>(b.size() / order_);
+    int info = 0;
+    zgetrs_("N", &order_, &columns, factors_.data(), &order_, pivots_.data(), b.data(), &order_,
+            &info, 1);
+    return b;
+  }
+
+  double condition() const { return condition_; }
+
+ private:
+  int order_;
+  std::vector<Scalar> factors_;
+  std::vector<int> pivots_;
+  double condition_ = HUGE_VAL;
+};
+
+/// Some blocks, one below the other, column by column. A negative index stands for zeros.
+std::vector<Scalar> stacked(const HostBlocks& vector, const std::vector<int>& blocks) {
+  std::vector<Scalar> values;
+  for (int j = 0; j < vector.columns; ++j) {
+    for (const int block : blocks) {
+      for (int i = 0; i < vector.rows; ++i)
+        values.push_back(block < 0 ? 0 : vector.values[vector.index(block, i, j)]);
+    }
+  }
+  return values;
+}
+
+double relative_difference(const Scalar* found, const Scalar* exact, std::size_t size) {
+  double gap = 0;
+  double norm = 0;
+  for (std::size_t k = 0; k < size; ++k) {
+    gap = std::hypot(gap, std::abs(found[k] - exact[k]));
+    norm = std::hypot(norm, std::abs(exact[k]));
+  }
+  return gap == 0 ? 0 : gap / norm;
+}
+
+}  // namespace
+
+bool DenseVerdict::explained_by(double residual, int order) const {
+  // The root covers the change of norm, and the factor the errors of the LU and of the estimate.
+  const double bound =
+      10 * std::sqrt(std::min(order, max_dense_order)) * condition * (residual + DBL_EPSILON);
+  return std::isinf(condition) || difference <= bound;
+}
+
+void require_checkable(const HostSystem& system) {
+  std::vector<int> rows(system.x.pattern.columns() + 1);
+  for (const int source : system.x.pattern.column()) rows[source] += system.x.rows;
+  const double order = *std::max_element(rows.begin(), rows.end());
+  require(order <= max_dense_order, "a zone has {} rows; a dense check takes up to {}", order,
+          max_dense_order);
+  require_memory(sizeof(Scalar) * order * order, free_host_bytes(), "the dense check");
+}
+
+std::vector<DenseVerdict> check_densely(const HostSystem& system) {
+  const HostBlocks& x = system.x;
+  const std::vector<int> b_block = locate_right_hand_side(system.b.shape(), x.shape());
+  const std::vector<SourceBlocks> sources = by_source(x.pattern);
+  std::map<std::vector<int>, std::vector<int>> sources_of_zone;
+  for (int source = 0; source < count(sources); ++source) {
+    if (!sources[source].rows.empty()) sources_of_zone[sources[source].rows].push_back(source);
+  }
+
+  std::vector<DenseVerdict> verdicts(x.shape().scalar_columns());
+  for (const auto& [rows, members] : sources_of_zone) {
+    const ZoneFactors factors(system.a, rows);
+    const std::size_t order = rows.size() * x.rows;
+    for (const int source : members) {
+      std::vector<int> blocks = sources[source].blocks;
+      const std::vector<Scalar> found = stacked(x, blocks);
+      for (int& block : blocks) block = b_block[block];
+      const std::vector<Scalar> exact = factors.solve(stacked(system.b, blocks));
+      for (int j = 0; j < x.columns; ++j) {
+        verdicts[source * x.columns + j] = {
+            relative_difference(&found[j * order], &exact[j * order], order), factors.condition()};
+      }
+    }
+  }
+  return verdicts;
+}
+
+}  // namespace kokkr::detail

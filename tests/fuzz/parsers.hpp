@@ -1,0 +1,33 @@
+// Each parser that the project wrote, as a function that may fail only with a proper error.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include <kokkr/base/error.hpp>
+#include <kokkr/io/green_input.hpp>
+#include <kokkr/io/kkrnano_dump.hpp>
+#include <kokkr/io/matrix_market.hpp>
+#include <kokkr/io/potential.hpp>
+
+namespace kokkr::test {
+
+/// Says whether the parser accepted the text.
+inline bool feed_parser(const std::string& parser, std::string text) {
+  using File = const io::TextFile&;
+  static const std::map<std::string, bool (*)(File)> parsers{
+      {"green_input",
+       [](File file) { return !io::parse_green_input(file).problem.sources.empty(); }},
+      {"kkrnano_dump", [](File file) { return io::parse_kkrnano_dump(file).has_value(); }},
+      {"matrix_market", [](File file) { return io::parse_matrix_market(file).has_value(); }},
+      {"must_potential", [](File file) { return io::parse_must_potential(file).has_value(); }},
+      {"potential_table",
+       [](File file) { return !io::parse_potential_table(file).radii.empty(); }}};
+  try {
+    return parsers.at(parser)({"/nonexistent/input", std::move(text)});
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace kokkr::test
