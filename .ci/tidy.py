@@ -27,13 +27,19 @@ class Unit:
     flags: set[str] = field(default_factory=set)
 
 
+def unit_name(source: Path) -> str:
+    """Each example is a program of its own."""
+    group = source.with_suffix("") if source.parent.name == "examples" else source.parent
+    return "-".join(group.relative_to(ROOT).parts) + source.suffix
+
+
 def units_of(build: Path) -> dict[str, Unit]:
     units: dict[str, Unit] = defaultdict(Unit)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
         if source.suffix not in (".cpp", ".c") or source.is_relative_to(build):
             continue
-        unit = units["-".join(source.parent.relative_to(ROOT).parts) + source.suffix]
+        unit = units[unit_name(source)]
         unit.sources.add(source)
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
         unit.flags.update(w for w in words if w.startswith(("-I", "-isystem", "-D", "-fopenmp")))
@@ -59,13 +65,15 @@ def check(name: str, unit: Unit, build: Path) -> bool:
     file = build / "tidy" / f"UnifiedSource-{name}"
     file.parent.mkdir(exist_ok=True)
     file.write_text("".join(f'#include "{s}"  // NOLINT\n' for s in sorted(unit.sources)))
-    flags = sorted(f if "KOKKR_COMMIT" not in f else '-DKOKKR_COMMIT=""' for f in unit.flags)
+    flags = sorted(f if "KOKKR_COMMIT" not in f else "-DKOKKR_COMMIT=0" for f in unit.flags)
     flags += ["-Wall", "-Wextra", "-std=c99" if language(file) == "c" else "-std=c++17"]
 
     passed = CACHE / fingerprint(file, flags)
     if passed.exists():
         return True
     command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(file), "--"]
+    # A tenth of the analyser's usual budget for each function; the rest takes many minutes.
+    command += ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=22000"]
     result = subprocess.run(command + flags, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(f"clang-tidy: {name}\n{result.stdout}{result.stderr}", flush=True)

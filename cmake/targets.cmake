@@ -4,29 +4,57 @@
 # So code that needs no Views sits in targets marked HOST_ONLY.
 function(kokkr_configure target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "HOST_ONLY" "" "")
-  target_compile_features(${target} PUBLIC cxx_std_17)
+  target_compile_features(${target} PRIVATE cxx_std_17)
   # No fast-math: the solver must see NaN, and sums must keep their order.
-  target_compile_options(${target} PRIVATE -Wall -Wextra -ffp-contract=fast)
+  set(flags -Wall -Wextra -ffp-contract=fast)
   if(KOKKR_WERROR)
-    target_compile_options(${target} PRIVATE -Werror)
+    list(APPEND flags -Werror)
   endif()
   if(KOKKR_NATIVE AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(ppc|powerpc)")
-    target_compile_options(${target} PRIVATE -mcpu=native)
+    list(APPEND flags -mcpu=native)
   elseif(KOKKR_NATIVE)
-    target_compile_options(${target} PRIVATE -march=native)
+    list(APPEND flags -march=native)
   endif()
+  target_compile_options(${target} PRIVATE
+    "$<$<OR:$<COMPILE_LANGUAGE:C,CXX>,$<COMPILE_LANG_AND_ID:Fortran,GNU>>:${flags}>")
   if(arg_HOST_ONLY AND CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
-    target_compile_options(${target} PRIVATE --host-only)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:--host-only>)
   endif()
 endfunction()
 
-# kokkr_library(name [HOST_ONLY] SOURCES ...) makes kokkr::name, with headers under this folder.
+# Installs a target so that its prefix can be moved.
+function(kokkr_install target)
+  file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN $ORIGIN/${to_libraries})
+  set_property(TARGET ${target} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS ${target} EXPORT kokkr-targets)
+endfunction()
+
+# kokkr_library(name [HOST_ONLY] SOURCES ... [PUBLIC_HEADERS ...] [FORTRAN_MODULE file]) makes and
+# installs kokkr::name, with headers under this folder. Only the public ones are installed.
 function(kokkr_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES")
-  add_library(kokkr_${name} ${arg_SOURCES})
-  add_library(kokkr::${name} ALIAS kokkr_${name})
-  target_include_directories(kokkr_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-  kokkr_configure(kokkr_${name} ${arg_UNPARSED_ARGUMENTS})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FORTRAN_MODULE" "SOURCES;PUBLIC_HEADERS")
+  set(target kokkr_${name})
+  add_library(${target} ${arg_SOURCES})
+  add_library(kokkr::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(${target} PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  kokkr_configure(${target} ${arg_UNPARSED_ARGUMENTS})
+  kokkr_install(${target})
+  foreach(header ${arg_PUBLIC_HEADERS})
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder})
+  endforeach()
+
+  if(arg_FORTRAN_MODULE AND KOKKR_ENABLE_FORTRAN)
+    set(built ${CMAKE_CURRENT_BINARY_DIR}/modules)
+    set(installed ${CMAKE_INSTALL_INCLUDEDIR}/kokkr/modules)
+    target_sources(${target} PRIVATE ${arg_FORTRAN_MODULE})
+    set_target_properties(${target} PROPERTIES Fortran_MODULE_DIRECTORY ${built})
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${built}> $<INSTALL_INTERFACE:${installed}>)
+    install(DIRECTORY ${built}/ DESTINATION ${installed})
+  endif()
 endfunction()
 
 # For files that instantiate Kokkos Kernels' sparse product, in which GCC sees an unset array.

@@ -69,6 +69,8 @@ Exit summarise(const detail::GreenResult& result, Run& run) {
 
 Exit green(const GreenArguments& arguments, Run& run) {
   run.check_report({arguments.input, arguments.output, arguments.plot, arguments.system});
+  io::require_hdf5(arguments.output);
+  io::require_hdf5(arguments.system);
   const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
   auto [problem, inputs] = io::parse_green_input(file);
   inputs.emplace_back(arguments.input);

@@ -136,6 +136,7 @@ Exit solve(const SolveArguments& arguments, Run& run) {
                                                   arguments.guess};
   run.check_report(
       {arguments.problem, arguments.rhs, arguments.guess, arguments.output, arguments.history});
+  if (!io::names_matrix_market(arguments.output)) io::require_hdf5(arguments.output);
   io::check_outputs({arguments.output, arguments.history}, inputs);
   detail::require(arguments.tolerance.value_or(0.5) > 0 && arguments.tolerance.value_or(0.5) < 1,
                   "--tolerance is {}; it must be between 0 and 1", arguments.tolerance.value_or(0));

@@ -1,13 +1,9 @@
-find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 kokkr_library(io HOST_ONLY SOURCES
   kokkr/io/green_input.cpp
   kokkr/io/green_output.cpp
-  kokkr/io/hdf5_reader.cpp
-  kokkr/io/hdf5_system.cpp
-  kokkr/io/hdf5_writer.cpp
   kokkr/io/input.cpp
   kokkr/io/kkrnano_dump.cpp
   kokkr/io/matrix_market.cpp
@@ -21,7 +17,22 @@ kokkr_library(io HOST_ONLY SOURCES
   kokkr/io/solve_output.cpp
   kokkr/io/spelling.cpp
   kokkr/io/text.cpp
-  kokkr/io/units.cpp)
+  kokkr/io/units.cpp
+  PUBLIC_HEADERS
+  kokkr/io/problem.hpp)
 target_link_libraries(kokkr_io
-  PUBLIC kokkr::core_host fmt::fmt
-  PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+  PUBLIC kokkr::core_host $<BUILD_INTERFACE:fmt::fmt>
+  PRIVATE fmt::fmt tomlplusplus::tomlplusplus $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+if(KOKKR_ENABLE_HDF5)
+  find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+  target_sources(kokkr_io PRIVATE kokkr/io/hdf5_reader.cpp kokkr/io/hdf5_system.cpp kokkr/io/hdf5_writer.cpp)
+  target_link_libraries(kokkr_io PRIVATE HDF5::HDF5)
+  if(HDF5_IS_PARALLEL)  # its header includes MPI's
+    find_package(MPI REQUIRED COMPONENTS C)
+    target_link_libraries(kokkr_io PUBLIC $<BUILD_INTERFACE:MPI::MPI_C>)
+    target_compile_definitions(kokkr_io PUBLIC "$<BUILD_INTERFACE:OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX>")
+  endif()
+else()
+  target_sources(kokkr_io PRIVATE kokkr/io/hdf5_absent.cpp)
+endif()

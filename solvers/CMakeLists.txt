@@ -23,5 +23,24 @@ kokkr_library(solvers SOURCES
   kokkr/krylov/host_solver.cpp
   kokkr/krylov/solver.cpp
   kokkr/krylov/sqmr.cpp
-  kokkr/krylov/tfqmr.cpp)
+  kokkr/krylov/tfqmr.cpp
+  PUBLIC_HEADERS
+  kokkr/krylov/options.hpp
+  kokkr/krylov/solver.hpp)
 target_link_libraries(kokkr_solvers PUBLIC kokkr::solvers_host kokkr::core)
+
+# For targets that link the kernels, but whose own files see no Kokkos.
+add_library(kokkr_linked_kernels INTERFACE)
+target_link_libraries(kokkr_linked_kernels INTERFACE $<LINK_ONLY:kokkr::solvers> kokkr::solvers_host)
+set_target_properties(kokkr_linked_kernels PROPERTIES EXPORT_NAME linked_kernels)
+install(TARGETS kokkr_linked_kernels EXPORT kokkr-targets)
+
+kokkr_library(c HOST_ONLY
+  SOURCES kokkr/bindings/caller_solver.cpp kokkr/bindings/kokkr.cpp
+  PUBLIC_HEADERS kokkr/bindings/kokkr.h)
+target_link_libraries(kokkr_c PRIVATE kokkr_linked_kernels fmt::fmt)
+
+if(KOKKR_ENABLE_FORTRAN)
+  kokkr_library(fortran HOST_ONLY FORTRAN_MODULE kokkr/bindings/kokkr.f90)
+  target_link_libraries(kokkr_fortran PRIVATE kokkr::c)
+endif()

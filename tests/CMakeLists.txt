@@ -1,6 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C)
-find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 set(KOKKR_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
@@ -19,10 +17,46 @@ set_source_files_properties(block/kokkos_kernels_test.cpp PROPERTIES
   COMPILE_OPTIONS "${KOKKR_QUIET_KOKKOS_KERNELS}")
 
 add_executable(kokkr-tests
+  bindings/c_test.cpp
   block/pattern_test.cpp
   block/product_test.cpp
+  krylov/hard_cases_test.cpp
+  krylov/property_test.cpp
+  krylov/solver_test.cpp
+  support/main.cpp
+  support/plain.cpp)
+kokkr_configure(kokkr-tests HOST_ONLY)
+target_include_directories(kokkr-tests PRIVATE .)
+target_link_libraries(kokkr-tests PRIVATE kokkr_kernel_tests kokkr::c kokkr::solvers_host fmt::fmt GTest::gmock)
+
+gtest_discover_tests(kokkr-tests
+  DISCOVERY_MODE PRE_TEST
+  NO_PRETTY_VALUES
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  PROPERTIES ENVIRONMENT KOKKR_TEST_DATA=${KOKKR_TEST_DATA} TIMEOUT 900)
+
+add_subdirectory(../drivers/examples examples)
+get_directory_property(examples DIRECTORY ../drivers/examples BUILDSYSTEM_TARGETS)
+foreach(example ${examples})
+  kokkr_configure(${example})
+endforeach()
+
+# Who starts and ends Kokkos shows only in a process of its own.
+add_executable(kokkr-lifetime-tests bindings/lifetime_test.cpp)
+kokkr_configure(kokkr-lifetime-tests)
+target_link_libraries(kokkr-lifetime-tests PRIVATE kokkr::c kokkr::core GTest::gtest_main)
+gtest_discover_tests(kokkr-lifetime-tests DISCOVERY_MODE PRE_TEST)
+
+# The tests of the kernels and the solvers end here. The others read the results from HDF5 files.
+if(NOT KOKKR_ENABLE_HDF5)
+  return()
+endif()
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(nlohmann_json REQUIRED)
+target_sources(kokkr-tests PRIVATE
   drivers/green_command_test.cpp
   drivers/solve_command_test.cpp
+  drivers/tfqmrgpu_test.cpp
   fuzz/corpus_test.cpp
   io/green_input_test.cpp
   io/matrix_market_test.cpp
@@ -34,30 +68,11 @@ add_executable(kokkr-tests
   kkr/green_test.cpp
   kkr/parts_test.cpp
   kkr/reference_values_test.cpp
-  krylov/hard_cases_test.cpp
-  krylov/property_test.cpp
-  krylov/solver_test.cpp
   material/atom_test.cpp
   material/neighbours_test.cpp
-  support/files.cpp
-  support/main.cpp
-  support/plain.cpp)
-kokkr_configure(kokkr-tests HOST_ONLY)
-target_include_directories(kokkr-tests PRIVATE .)
-target_link_libraries(kokkr-tests PRIVATE kokkr_kernel_tests kokkr::solvers_host kokkr::io
-  GTest::gmock HDF5::HDF5 nlohmann_json::nlohmann_json)
+  support/files.cpp)
+target_link_libraries(kokkr-tests PRIVATE kokkr::tfqmrgpu kokkr::io HDF5::HDF5 nlohmann_json::nlohmann_json)
 add_dependencies(kokkr-tests kokkr)
-
-gtest_discover_tests(kokkr-tests
-  DISCOVERY_MODE PRE_TEST
-  NO_PRETTY_VALUES
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-  PROPERTIES ENVIRONMENT KOKKR_TEST_DATA=${KOKKR_TEST_DATA} TIMEOUT 900)
-
-add_executable(kokkr-example-chain ../drivers/examples/chain.cpp)
-kokkr_configure(kokkr-example-chain)
-target_link_libraries(kokkr-example-chain PRIVATE kokkr::solvers)
-add_test(NAME Examples.Chain COMMAND kokkr-example-chain)
 
 # The first Python that has h5py. Without one these tests show as not run.
 set(h5py_missing TRUE)

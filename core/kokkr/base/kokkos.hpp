@@ -46,6 +46,15 @@ void fence(const Space& space) {
 #endif
 }
 
+/// Older versions cannot tell.
+inline bool kokkos_has_ended() {
+#if KOKKOS_VERSION >= 30700
+  return Kokkos::is_finalized();
+#else
+  return false;
+#endif
+}
+
 inline int host_threads() {
   // NOLINTNEXTLINE(readability-static-accessed-through-instance): static before Kokkos 4 only
   return Kokkos::DefaultHostExecutionSpace().concurrency();

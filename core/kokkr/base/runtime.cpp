@@ -1,10 +1,19 @@
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
 #include <kokkr/base/error.hpp>
 #include <kokkr/base/kokkos.hpp>
 #include <kokkr/base/runtime.hpp>
 
 namespace kokkr::detail {
 
-Runtime::Runtime(std::vector<std::string> options) {
+namespace {
+
+enum class Shared { not_yet, borrowed, started, ended };
+Shared shared = Shared::not_yet;
+
+void start_kokkos(std::vector<std::string> options) {
   adapt_kokkos_options(options);
   std::string program = "kokkr";
   std::vector<char*> argv{program.data()};
@@ -18,6 +27,38 @@ Runtime::Runtime(std::vector<std::string> options) {
   }
 }
 
+}  // namespace
+
+Runtime::Runtime(std::vector<std::string> options) { start_kokkos(std::move(options)); }
+
 Runtime::~Runtime() { Kokkos::finalize(); }
+
+void share_runtime(void (*release)()) {
+  require_runtime_thread();
+  if (shared == Shared::ended || kokkos_has_ended())
+    throw InputError("Kokkos has ended, and cannot start again");
+  if (shared != Shared::not_yet) return;
+  if (Kokkos::is_initialized()) {
+    shared = Shared::borrowed;
+  } else {
+    start_kokkos({});
+    shared = Shared::started;
+    std::atexit(end_shared_runtime);
+  }
+  Kokkos::push_finalize_hook([release] {
+    release();
+    shared = Shared::ended;
+  });
+}
+
+void end_shared_runtime() {
+  if (shared == Shared::started) Kokkos::finalize();
+}
+
+void require_runtime_thread() {
+  static const std::thread::id first = std::this_thread::get_id();
+  if (std::this_thread::get_id() != first)
+    throw InputError("all calls into kokkr must come from one thread");
+}
 
 }  // namespace kokkr::detail

@@ -15,4 +15,14 @@ class Runtime {
   ~Runtime();
 };
 
+/// For callers that may know nothing of Kokkos: starts it unless it is running, to end with the
+/// program. Whoever ends it, the first `release` that was given is called before.
+void share_runtime(void (*release)());
+
+/// Ends Kokkos if share_runtime started it.
+void end_shared_runtime();
+
+/// Throws an InputError on any thread but the first that asked: Kokkos 3 would abort there.
+void require_runtime_thread();
+
 }  // namespace kokkr::detail

@@ -48,17 +48,9 @@ void Hdf5Writer::attribute(const std::string& path, const std::string& name, T v
   checked(H5Awrite(attribute, type, &value));
 }
 
-using Shape = std::vector<std::size_t>;
-template void Hdf5Writer::dataset(const std::string&, const Shape&, const std::vector<int>&) const;
-template void Hdf5Writer::dataset(const std::string&, const Shape&,
-                                  const std::vector<double>&) const;
-template void Hdf5Writer::dataset(const std::string&, const Shape&,
-                                  const std::vector<std::complex<double>>&) const;
-template void Hdf5Writer::dataset(const std::string&, const Shape&,
-                                  const std::vector<const char*>&) const;
-template void Hdf5Writer::attribute(const std::string&, const std::string&, int) const;
-template void Hdf5Writer::attribute(const std::string&, const std::string&, double) const;
-template void Hdf5Writer::attribute(const std::string&, const std::string&, const char*) const;
+KOKKR_INSTANTIATE_HDF5_WRITER
+
+void require_hdf5(const std::filesystem::path& /*path*/) {}
 
 void write_hdf5(const std::filesystem::path& path, const Provenance& provenance,
                 const std::function<void(const Hdf5Writer&)>& fill) {

@@ -43,6 +43,23 @@ class Hdf5Writer {
   const Handle& file_;
 };
 
+#define KOKKR_INSTANTIATE_HDF5_WRITER                                                             \
+  using Shape = std::vector<std::size_t>;                                                         \
+  template void Hdf5Writer::dataset(const std::string&, const Shape&, const std::vector<int>&)    \
+      const;                                                                                      \
+  template void Hdf5Writer::dataset(const std::string&, const Shape&, const std::vector<double>&) \
+      const;                                                                                      \
+  template void Hdf5Writer::dataset(const std::string&, const Shape&,                             \
+                                    const std::vector<std::complex<double>>&) const;              \
+  template void Hdf5Writer::dataset(const std::string&, const Shape&,                             \
+                                    const std::vector<const char*>&) const;                       \
+  template void Hdf5Writer::attribute(const std::string&, const std::string&, int) const;         \
+  template void Hdf5Writer::attribute(const std::string&, const std::string&, double) const;      \
+  template void Hdf5Writer::attribute(const std::string&, const std::string&, const char*) const;
+
+/// Throws an InputError in a build without HDF5, unless the path is empty.
+void require_hdf5(const std::filesystem::path& path);
+
 /// Writes the format's version and the provenance, and then lets `fill` write the rest.
 void write_hdf5(const std::filesystem::path& path, const Provenance& provenance,
                 const std::function<void(const Hdf5Writer&)>& fill);

@@ -17,11 +17,15 @@ std::string column_table(const ColumnResults& results, bool failures_only, int m
   return table;
 }
 
+bool names_matrix_market(const std::filesystem::path& path) {
+  const std::string ending = lower_case(path.extension().string());
+  return ending == ".mtx" || ending == ".mm";
+}
+
 void write_solution(const std::filesystem::path& path, const Provenance& provenance,
                     const detail::HostSystem& system, const ColumnResults& results) {
   const int columns = system.right_hand_sides;
-  if (const std::string ending = lower_case(path.extension().string());
-      ending == ".mtx" || ending == ".mm") {
+  if (names_matrix_market(path)) {
     return write_text(path, to_matrix_market(system.x, system.order, columns,
                                              column_table(results, false, columns)));
   }

@@ -18,7 +18,10 @@ struct ColumnResults {
 /// A heading and a line for each column, or for the first `most` that failed.
 std::string column_table(const ColumnResults& results, bool failures_only, int most);
 
-/// Matrix Market if the name ends in .mtx or .mm, and else HDF5.
+/// Whether the name ends in .mtx or .mm.
+bool names_matrix_market(const std::filesystem::path& path);
+
+/// Matrix Market if the name says so, and else HDF5.
 void write_solution(const std::filesystem::path& path, const Provenance& provenance,
                     const detail::HostSystem& system, const ColumnResults& results);
 

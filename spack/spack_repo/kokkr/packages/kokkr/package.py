@@ -1,0 +1,101 @@
+"""The recipe, for Spack 0.23 and Spack 1."""
+
+from pathlib import Path
+
+import spack
+from spack.package import (
+    conflicts,
+    depends_on,
+    license,
+    variant,
+    version,
+    which,
+    working_dir,
+)
+
+if spack.spack_version_info >= (1,):
+    from spack_repo.builtin.build_systems.cmake import CMakePackage
+    from spack_repo.builtin.build_systems.cuda import CudaPackage
+else:
+    from spack.package import CMakePackage, CudaPackage
+
+
+class Kokkr(CMakePackage, CudaPackage):
+    """Green functions of very large systems: a block-sparse QMR solver and screened KKR."""
+
+    # The clone that holds this repository.
+    git = Path(__file__).resolve().parents[5].as_uri()
+
+    license("MIT")
+    version("main", branch="main")
+
+    variant("openmp", default=True, description="Run on the host's threads")
+    variant("mpi", default=True, description="End all ranks if the tfQMRgpu stand-in fails")
+    variant("hdf5", default=True, description="Read and write HDF5 files")
+    variant("fortran", default=True, description="Build the modules kokkr and tfqmrgpu")
+    variant("shared", default=True, description="Build shared libraries")
+
+    depends_on("c", type="build")
+    depends_on("cxx", type="build")
+    depends_on("fortran", type="build", when="+fortran")
+    depends_on("cmake@3.21:", type=("build", "test"))
+
+    depends_on("kokkos@3.4.01:")
+    depends_on("kokkos+openmp", when="+openmp")
+    depends_on("kokkos~openmp", when="~openmp")
+    depends_on("kokkos~cuda", when="~cuda")
+    depends_on("kokkos+cuda+wrapper", when="+cuda")
+    depends_on("kokkos+cuda_lambda", when="+cuda ^kokkos@:4")
+    depends_on("kokkos+pic", when="+shared ^kokkos~shared")
+    conflicts("cuda_arch=none", when="+cuda", msg="name the GPU, as in cuda_arch=80")
+
+    # Only the tests use Kokkos Kernels.
+    depends_on("kokkos-kernels+blas scalars=complex_double", type="test")
+    depends_on("kokkos-kernels+cublas+cusparse", type="test", when="+cuda")
+    depends_on("googletest@1.12:+gmock", type="test")
+    for arch in CudaPackage.cuda_arch_values:
+        depends_on(f"kokkos cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
+        depends_on(
+            f"kokkos-kernels+cuda cuda_arch={arch}", type="test", when=f"+cuda cuda_arch={arch}"
+        )
+
+    depends_on("lapack")
+    depends_on("fmt@9:")
+    depends_on("fmt+pic", when="+shared ^fmt~shared")
+    depends_on("tomlplusplus@3.3:")
+    depends_on("cli11@2:", type="build")
+    depends_on("nlohmann-json@3.9:", type="build")
+    depends_on("hdf5@1.10:", when="+hdf5")
+    depends_on("mpi", when="+mpi")
+
+    def cmake_args(self) -> list[str]:
+        arguments: list[str] = [
+            self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
+            self.define_from_variant("KOKKR_ENABLE_MPI", "mpi"),
+            self.define_from_variant("KOKKR_ENABLE_HDF5", "hdf5"),
+            self.define_from_variant("KOKKR_ENABLE_FORTRAN", "fortran"),
+            self.define("KOKKR_BUILD_TESTS", self.run_tests),
+            self.define("KOKKR_BUILD_BENCHMARKS", False),
+        ]
+        return arguments + self.compiler_arguments()
+
+    def compiler_arguments(self) -> list[str]:
+        if self.spec.satisfies("~cuda"):
+            return []
+        kokkos = self["kokkos"] if spack.spack_version_info >= (1,) else self.spec["kokkos"]
+        return [self.define("CMAKE_CXX_COMPILER", kokkos.kokkos_cxx)]
+
+    def test_consumers(self) -> None:
+        """Build the C++, C and Fortran examples against the installation, and run them"""
+        tools = self.spec["cmake"].prefix.bin
+        cmake = which(tools.cmake, required=True)
+        prefixes = ";".join(str(node.prefix) for node in self.spec.traverse(deptype="link"))
+        with working_dir("examples", create=True):
+            cmake(self.prefix.share.kokkr.examples, f"-DCMAKE_PREFIX_PATH={prefixes}")
+            cmake("--build", ".")
+            which(tools.ctest, required=True)("--output-on-failure", "--no-tests=error")
+
+    def test_driver(self) -> None:
+        """Solve a small system with the executable"""
+        kokkr = which(self.prefix.bin.kokkr, required=True)
+        kokkr("solve", self.prefix.share.kokkr.examples.join("small.mtx"), "--check")
