@@ -2,7 +2,7 @@
 
 import subprocess
 
-import h5py  # type: ignore[import-untyped]
+import h5py
 import numpy as np
 
 SITES, SIZE = 50, 4

@@ -44,8 +44,7 @@ TEST(MatrixMarket, IsTheSameHoweverItIsSaved) {
         "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1.5 % one\n% two\n2 1 -2\n%\n",
         "%%MatrixMarket matrix coordinate double general\n2 2 2\n1 1 1.5\n2 1 -2\n",
         "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1.5\n2 1 -2",
-        "My matrix\r\n%%MatrixMarket matrix coordinate real general\r\n2\t2\t2\r\n2 1 -2.\r\n1 1 "
-        "+1.5\r\n"}) {
+        "Title\r\n%%MatrixMarket matrix coordinate real general\r\n2\t2\t2\r\n2 1 -2.\r1 1 +1.5"}) {
     EXPECT_EQ(market(text), (Values{1.5, 0, -2, 0})) << text;
   }
 }

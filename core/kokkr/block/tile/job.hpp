@@ -19,7 +19,7 @@ struct Factors {
 /// Sums over the rows of one scalar column.
 template <class T, int size>
 struct Sums {
-  T value[size + int{size == 0}] = {};
+  T value[size + (size > 0 ? 0 : 1)] = {};
 
   template <class Term>
   KOKKOS_FORCEINLINE_FUNCTION void add(int index, const Term& term) {
