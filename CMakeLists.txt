@@ -26,6 +26,7 @@ if(KOKKR_BUILD_TESTS OR KOKKR_BUILD_BENCHMARKS)
 endif()
 find_package(fmt 9 REQUIRED)
 find_package(LAPACK REQUIRED)
+find_package(Threads REQUIRED)
 
 include(cmake/targets.cmake)
 

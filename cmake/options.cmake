@@ -9,7 +9,7 @@ option(KOKKR_ENABLE_HDF5 "Read and write HDF5 files" ON)
 if(NOT DEFINED KOKKR_ENABLE_MPI)
   find_package(MPI QUIET COMPONENTS C)
 endif()
-option(KOKKR_ENABLE_MPI "End all ranks when the stand-in for tfQMRgpu fails" ${MPI_C_FOUND})
+option(KOKKR_ENABLE_MPI "Run on many ranks" ${MPI_C_FOUND})
 
 if(NOT DEFINED KOKKR_ENABLE_FORTRAN)
   include(CheckLanguage)

@@ -22,6 +22,13 @@ function(kokkr_configure target)
   endif()
 endfunction()
 
+# MPI's C interface, without its C++ one.
+function(kokkr_link_mpi target scope)
+  find_package(MPI REQUIRED COMPONENTS C)
+  target_link_libraries(${target} ${scope} MPI::MPI_C)
+  target_compile_definitions(${target} ${scope} KOKKR_WITH_MPI OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endfunction()
+
 # Installs a target so that its prefix can be moved.
 function(kokkr_install target)
   file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

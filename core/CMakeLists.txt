@@ -1,6 +1,7 @@
 kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/base/memory.cpp
   kokkr/base/quadrature.cpp
+  kokkr/base/recycler.cpp
   kokkr/base/version.cpp
   kokkr/block/pattern.cpp
   kokkr/block/scalar_matrix.cpp
@@ -8,20 +9,24 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/block/shape.cpp
   kokkr/material/elements.cpp
   kokkr/material/free_atom.cpp
+  kokkr/material/green_results.cpp
   kokkr/material/lda.cpp
   kokkr/material/neighbours.cpp
   kokkr/material/overlap.cpp
   kokkr/material/radial.cpp
   kokkr/material/structure.cpp
+  kokkr/parallel/communicator.cpp
+  kokkr/parallel/partition.cpp
   PUBLIC_HEADERS
   kokkr/base/error.hpp
   kokkr/base/method.hpp
   kokkr/base/numbers.hpp
+  kokkr/base/recycler.hpp
   kokkr/block/host_system.hpp
   kokkr/block/pattern.hpp
   kokkr/block/shape.hpp)
 target_compile_features(kokkr_core_host PUBLIC cxx_std_17)
-target_link_libraries(kokkr_core_host PRIVATE fmt::fmt)
+target_link_libraries(kokkr_core_host PRIVATE fmt::fmt Threads::Threads)
 set_source_files_properties(kokkr/base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS "KOKKR_VERSION=${PROJECT_VERSION};KOKKR_COMMIT=${KOKKR_COMMIT}")
 
@@ -33,6 +38,8 @@ kokkr_library(core SOURCES
   kokkr/block/product.cpp
   kokkr/block/storage.cpp
   kokkr/block/tile/vector_product.cpp
+  kokkr/parallel/host_threads.cpp
+  kokkr/parallel/placement.cpp
   PUBLIC_HEADERS
   kokkr/base/kokkos.hpp
   kokkr/block/matrix.hpp
@@ -41,3 +48,14 @@ kokkr_library(core SOURCES
   kokkr/block/storage.hpp
   kokkr/block/vector.hpp)
 target_link_libraries(kokkr_core PUBLIC kokkr::core_host Kokkos::kokkos)
+
+# Apart, so that only a program that starts ranks links MPI. Another may bring an MPI of its own.
+add_library(kokkr_ranks STATIC)
+kokkr_configure(kokkr_ranks HOST_ONLY)
+target_link_libraries(kokkr_ranks PUBLIC kokkr::core_host)
+if(KOKKR_ENABLE_MPI)
+  target_sources(kokkr_ranks PRIVATE kokkr/parallel/mpi.cpp)
+  kokkr_link_mpi(kokkr_ranks PRIVATE)
+else()
+  target_sources(kokkr_ranks PRIVATE kokkr/parallel/mpi_absent.cpp)
+endif()

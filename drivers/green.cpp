@@ -1,95 +1,208 @@
-// kokkr green: Green functions and densities of states.
+// kokkr green: Green functions, densities of states and charges.
 #include <algorithm>
-#include <numeric>
 
 #include <kokkr/base/require.hpp>
+#include <kokkr/green/collate.hpp>
+#include <kokkr/green/green.hpp>
+#include <kokkr/io/checkpoint.hpp>
 #include <kokkr/io/green_input.hpp>
 #include <kokkr/io/green_output.hpp>
-#include <kokkr/io/hdf5_system.hpp>
+#include <kokkr/io/green_summary.hpp>
 #include <kokkr/io/input.hpp>
-#include <kokkr/kkr/green.hpp>
-#include <kokkr/kkr/stated_system.hpp>
 
 #include "commands.hpp"
 #include "progress.hpp"
+#include "stop.hpp"
 
 namespace kokkr::driver {
 namespace {
 
-detail::GreenResult solve_with_progress(const detail::GreenProblem& problem, Run& run) {
-  ProgressDisplay display;
-  return detail::solve_green(problem, *detail::default_machine(), run.phases,
-                             [&](double done) { display.show(done); });
-}
+using detail::Reduction;
 
-void save_system(const GreenArguments& arguments, detail::GreenProblem problem,
-                 const io::Provenance& provenance) {
-  const int energies = detail::count(problem.energies);
-  detail::require(arguments.energy >= 0 && arguments.energy < energies,
-                  "--save-energy is {}; the input has energies 0 to {}", arguments.energy,
-                  energies - 1);
-  problem.energies = {problem.energies[arguments.energy]};
-  if (const std::optional<int> site = arguments.site) {
-    detail::require(*site >= 0 && *site < problem.structure.sites(),
-                    "--save-site is {}; the structure has sites 0 to {}", *site,
-                    problem.structure.sites() - 1);
-    problem.sources = {*site};
+class GreenRun {
+ public:
+  GreenRun(const GreenArguments& arguments, Run& run, const io::TextFile& file,
+           io::GreenInput input)
+      : arguments_(arguments),
+        run_(run),
+        world_(run.world),
+        problem_(std::move(input.problem)),
+        provenance_{"green", file.text, run.report.build, input.fingerprint},
+        placement_(detail::find_placement(world_)),
+        machine_(detail::default_machine(placement_, arguments.memory)),
+        helper_(arguments.cpu_helps ? detail::helper_machine(placement_) : nullptr) {
+    if (arguments.output.empty()) problem_.keep_green = false;
+    if (!keeps_checkpoint(arguments)) return;
+    checkpoint_.emplace(
+        io::Checkpoint::Options{arguments.output + ".checkpoint", input.fingerprint,
+                                detail::RecordLayout(problem_).size, arguments.checkpoint_interval},
+        arguments.restart, world_);
   }
-  const detail::StatedSystem stated = detail::state_system(problem, *detail::default_machine());
-  io::write_hdf5(arguments.system, provenance, [&](const io::Hdf5Writer& file) {
-    const std::size_t size = problem.block_size();
-    io::write_system(file, stated.system);
-    file.dataset("/C", {problem.sources.size(), size, size}, stated.constants);
-    file.dataset("/energies", {1}, problem.energies);
-    file.dataset("/sites", {problem.sources.size()}, problem.sources);
-  });
-}
 
-Exit summarise(const detail::GreenResult& result, Run& run) {
-  const auto converged = std::count(result.status.begin(), result.status.end(), Outcome::converged);
-  const auto failed = static_cast<std::ptrdiff_t>(result.status.size()) - converged;
-  const double applications =
-      std::accumulate(result.applications.begin(), result.applications.end(), 0.0);
-  run.report.figures = {{"flops", result.flops},
-                        {"applications", applications},
-                        {"blocks", result.status.size()},
-                        {"blocks_not_converged", failed}};
-  const double seconds = run.phases.seconds().at("solve");
-  fmt::print(stderr,
-             "{} of {} Green blocks converged: {} applications in {:.2f} s, {:.1f} GFlop/s\n",
-             converged, result.status.size(), applications, seconds, 1e-9 * result.flops / seconds);
-  if (failed == 0) return Exit::done;
-  run.report.message = fmt::format(
-      "{} did not converge ({}); their last values and true residuals are in the output", failed,
-      name(*std::max_element(result.status.begin(), result.status.end())));
-  return Exit::not_converged;
-}
+  static bool keeps_checkpoint(const GreenArguments& arguments) {
+    return !arguments.output.empty() && !io::is_stream(arguments.output);
+  }
+
+  Exit run() {
+    if (finished_earlier()) {
+      run_.tell(fmt::format("{} is complete already", arguments_.output));
+      return Exit::done;
+    }
+    announce();
+    run_.phases.enter("setup");
+    detail::complete_problem(problem_, machine_->for_each());
+    if (!arguments_.system.path.empty() && world_.is_root())
+      save_system(arguments_.system, problem_, {"green", provenance_.input, provenance_.build},
+                  machine_->for_each());
+
+    const detail::Ending ending = solve();
+    run_.phases.enter("output");
+    count_effort();
+    if (ending == detail::Ending::stopped) {
+      run_.report.message = fmt::format(
+          "stopped early, with the finished work in {}.checkpoint; go on with --restart",
+          arguments_.output);
+      return Exit::stopped;
+    }
+    if (ending == detail::Ending::no_fermi_level)
+      provenance_.fingerprint = 0;  // so it never counts as complete
+    const Exit exit = judge(write_results(), ending);
+    world_.together([] {});
+    if (checkpoint_) checkpoint_->remove();
+    return exit;
+  }
+
+ private:
+  detail::RecordStore& store() { return checkpoint_ ? *checkpoint_ : in_memory_; }
+
+  /// So that the rest of a chain of jobs costs nothing.
+  bool finished_earlier() {
+    if (!arguments_.restart || !checkpoint_ || checkpoint_->resumed()) return false;
+    const bool complete = world_.is_root() &&
+                          (arguments_.plot.empty() || std::filesystem::exists(arguments_.plot)) &&
+                          io::is_converged_output(arguments_.output, provenance_.fingerprint);
+    return world_.reduce(complete ? 1 : 0, Reduction::greatest) > 0;
+  }
+
+  void announce() const {
+    for (int rank = 0; rank < world_.size() && world_.size() > 1; ++rank)
+      run_.tell(fmt::format("rank {}: {}", rank, placement_.ranks[rank]));
+    if (arguments_.cpu_helps && !helper_)
+      run_.tell("--cpu-helps does nothing here: it needs a GPU, and Kokkos 4 or later with OpenMP");
+    if (arguments_.restart && checkpoint_)
+      run_.tell(checkpoint_->resumed() ? "going on from the checkpoint"
+                                       : "there is no checkpoint, so this run starts anew");
+  }
+
+  detail::Ending solve() {
+    std::optional<ProgressDisplay> display(std::in_place);
+    detail::Setting setting{world_,        *machine_,        run_.phases,
+                            helper_.get(), placement_.turns, arguments_.groups};
+    // Every run finishes one batch, so that a chain of short ones comes to an end.
+    setting.stop = [&] {
+      return stop_signalled() ||
+             (effort_.batches > 0 && run_.phases.total() >= arguments_.wall_time);
+    };
+    if (world_.is_root()) setting.progress = [&](double done) { display->show(done); };
+    setting.tried = [&](const detail::FermiTrial& trial) {
+      display.emplace();
+      run_.tell(fmt::format("a Fermi level of {:.8f} Ry gives {:.6f} electrons", trial.fermi,
+                            trial.electrons));
+    };
+    return detail::solve_green(problem_, setting, store(), effort_);
+  }
+
+  void count_effort() {
+    const double seconds = run_.phases.seconds()["solve"];
+    // Ranks that take turns on one GPU do not run side by side.
+    const double rate = seconds > 0 ? (effort_.flops - effort_.helper_flops) / seconds /
+                                          (placement_.turns != nullptr ? placement_.sharers : 1)
+                                    : 0;
+    const std::vector<double> sums = world_.reduce(
+        {effort_.flops, effort_.helper_flops, rate, 1.0 * effort_.batches}, Reduction::sum);
+    run_.report.figures = {
+        {"flops", sums[0]},   {"flops_on_cpu", sums[1]}, {"solver_flops_per_second", sums[2]},
+        {"batches", sums[3]}, {"ranks", world_.size()},  {"groups", effort_.groups}};
+  }
+
+  detail::GreenSummary write_results() {
+    detail::GreenSummary summary;
+    const auto collate = [&](detail::GreenSink* sink) {
+      summary = detail::collate(problem_, store(), world_, machine_->for_each(), sink);
+      if (world_.is_root()) print_result(io::green_table(problem_, summary));
+    };
+    if (arguments_.output.empty()) {
+      collate(nullptr);
+    } else {
+      io::write_green(world_, arguments_.output, provenance_, problem_,
+                      [&](detail::GreenSink& sink) { collate(&sink); });
+    }
+    if (!arguments_.plot.empty() && world_.is_root())
+      io::write_text(arguments_.plot, io::to_svg(io::dos_plot(problem_, summary)));
+    return summary;
+  }
+
+  Exit judge(const detail::GreenSummary& summary, detail::Ending ending) {
+    std::map<std::string, double>& figures = run_.report.figures;
+    figures.insert({{"applications", summary.all_applications},
+                    {"blocks", summary.blocks},
+                    {"blocks_not_converged", summary.blocks_not_converged}});
+    if (problem_.contour)
+      figures.insert({{"fermi_energy", problem_.contour->fermi}, {"electrons", summary.electrons}});
+    std::map<std::string, double>& seconds = run_.phases.seconds();
+    run_.tell(fmt::format(
+        "{:.0f} of {:.0f} Green blocks converged: {:.0f} applications in {:.2f} s, {:.1f} GFlop/s; "
+        "the operator took {:.2f} s{}",
+        summary.blocks - summary.blocks_not_converged, summary.blocks, summary.all_applications,
+        seconds["solve"], 1e-9 * figures["solver_flops_per_second"],
+        seconds["operator"] + seconds["plan"] + seconds["load"],
+        machine_->capacity().loads_beside ? " beside that" : ""));
+    if (summary.blocks_not_converged > 0) {
+      run_.report.message = fmt::format(
+          "{:.0f} did not converge ({}); their last values and true residuals are in the output",
+          summary.blocks_not_converged,
+          name(*std::max_element(summary.status.begin(), summary.status.end())));
+    } else if (ending == detail::Ending::no_fermi_level) {
+      run_.report.message =
+          "no Fermi level was found for that number of electrons; the output is that of the last "
+          "trial";
+    }
+    return run_.report.message.empty() ? Exit::done : Exit::not_converged;
+  }
+
+  const GreenArguments& arguments_;
+  Run& run_;
+  detail::Communicator& world_;
+  detail::GreenProblem problem_;
+  io::Provenance provenance_;
+  detail::Placement placement_;
+  std::unique_ptr<detail::Machine> machine_, helper_;
+  std::optional<io::Checkpoint> checkpoint_;
+  detail::RecordStore in_memory_;
+  detail::Effort effort_;
+};
 
 }  // namespace
 
 Exit green(const GreenArguments& arguments, Run& run) {
-  run.check_report({arguments.input, arguments.output, arguments.plot, arguments.system});
-  io::require_hdf5(arguments.output);
-  io::require_hdf5(arguments.system);
-  const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
-  auto [problem, inputs] = io::parse_green_input(file);
-  inputs.emplace_back(arguments.input);
-  run.check_report(inputs);
-  run.start({arguments.output, arguments.plot, arguments.system}, inputs);
-
-  const io::Provenance provenance{"green", file.text, run.report.build};
-  if (!arguments.system.empty()) {
-    run.phases.enter("output");
-    save_system(arguments, problem, provenance);
+  const std::string& system = arguments.system.path;
+  if (GreenRun::keeps_checkpoint(arguments)) {
+    catch_stop_signals();
+  } else {
+    detail::require(
+        !arguments.restart && std::isinf(arguments.wall_time),
+        "--restart and --wall-time need an output file, beside which the checkpoint goes");
   }
-  const detail::GreenResult result = solve_with_progress(problem, run);
-
-  run.phases.enter("output");
-  print_result(io::dos_table(problem, result));
-  if (!arguments.output.empty()) io::write_green(arguments.output, provenance, problem, result);
-  if (!arguments.plot.empty())
-    io::write_text(arguments.plot, io::to_svg(io::dos_plot(problem, result)));
-  return summarise(result, run);
+  run.check_report({arguments.input, arguments.output, arguments.plot, system});
+  io::require_hdf5(arguments.output);
+  io::require_hdf5(system);
+  const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
+  io::GreenInput input = io::parse_green_input(file);
+  input.files.emplace_back(arguments.input);
+  run.check_report(input.files);
+  run.world.together([] {});  // bad input ends all ranks before any starts its GPU
+  run.start_on_all_ranks({arguments.output, arguments.plot, system}, input.files);
+  return GreenRun(arguments, run, file, std::move(input)).run();
 }
 
 }  // namespace kokkr::driver

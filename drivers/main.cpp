@@ -18,18 +18,45 @@ using Command = std::function<Exit()>;
 
 void add_green(CLI::App& app, Run& run, Command& command) {
   const auto arguments = std::make_shared<GreenArguments>();
-  CLI::App* parser =
-      app.add_subcommand("green", "Green functions and the density of states, by screened KKR");
+  CLI::App* parser = app.add_subcommand(
+      "green", "Green functions, densities of states and charges, by screened KKR");
   parser->add_option("input", arguments->input, "The problem")->required()->type_name("INPUT.toml");
   parser->add_option("-o,--output", arguments->output, "All results")->type_name("OUT.h5");
   parser->add_option("--plot", arguments->plot, "The density of states")->type_name("DOS.svg");
-  CLI::Option* save = parser
-                          ->add_option("--save-system", arguments->system,
-                                       "Also save a linear system, for kokkr solve")
-                          ->type_name("PROBLEM.h5");
-  parser->add_option("--save-energy", arguments->energy, "Its energy, counted from 0 (default 0)")
+  parser->add_flag("--restart", arguments->restart,
+                   "Go on from the output's checkpoint, if there is one");
+  const CLI::Range seconds(0.0, 1e9, "");
+  parser->add_option("--wall-time", arguments->wall_time, "Stop at a checkpoint after this time")
+      ->type_name("SECONDS")
+      ->check(seconds);
+  parser
+      ->add_option("--checkpoint-interval", arguments->checkpoint_interval,
+                   "By default 5 % of the time so far, from 5 to 600")
+      ->type_name("SECONDS")
+      ->check(seconds);
+  parser
+      ->add_option(
+          "--groups", arguments->groups,
+          "Of ranks, to which energies, spins and k-points are dealt (default: what ends first)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000000000, ""));
+  parser
+      ->add_option_function<double>(
+          "--memory", [arguments](double size) { arguments->memory = 1e9 * size; },
+          "The most that a rank's batches take of its GPU or CPU")
+      ->type_name("GB")
+      ->check(CLI::Range(1e-6, 1e9, ""));
+  parser->add_flag("--cpu-helps", arguments->cpu_helps, "Beside a GPU, the cores take batches too");
+
+  SystemToSave& system = arguments->system;
+  CLI::Option* save =
+      parser->add_option("--save-system", system.path, "Also save a linear system, for kokkr solve")
+          ->type_name("PROBLEM.h5");
+  parser->add_option("--save-energy", system.energy, "Its energy, counted from 0 (default 0)")
       ->needs(save);
-  parser->add_option("--save-site", arguments->site, "Its one source (default all sources)")
+  parser->add_option("--save-spin", system.spin, "Its spin, 0 for down (default) or 1 for up")
+      ->needs(save);
+  parser->add_option("--save-site", system.site, "Its one source (default all sources)")
       ->needs(save);
   parser->callback([&, arguments] { command = [&, arguments] { return green(*arguments, run); }; });
 }
@@ -71,9 +98,8 @@ void add_solve(CLI::App& app, Run& run, Command& command) {
 void add_commands(CLI::App& app, Run& run, Command& command) {
   add_green(app, run, command);
   add_solve(app, run, command);
-  app.add_subcommand("info", "Versions, back end, tile and vector width")->callback([&] {
-    command = [&] { return info(run); };
-  });
+  app.add_subcommand("info", "Versions, back end, tile, vector width, ranks and their GPUs")
+      ->callback([&] { command = [&] { return info(run); }; });
   for (CLI::App* parser : app.get_subcommands({})) {
     parser->add_option("--report", run.report_path, "Status, seconds per phase and flops")
         ->type_name("FILE.json");
@@ -82,24 +108,25 @@ void add_commands(CLI::App& app, Run& run, Command& command) {
 
 std::string_view status(Exit exit) {
   constexpr std::string_view names[] = {"converged", "environment failed", "bad input",
-                                        "not converged"};
+                                        "not converged", "stopped"};
   return names[static_cast<int>(exit)];
 }
 
-/// Turns any failure into a message and an exit code.
+/// Turns any rank's failure into one message, and an exit code on all. Collective.
 Exit guarded(const Command& command, Run& run) {
   Exit exit = Exit::environment;
   try {
-    exit = command();
+    run.world.together([&] { exit = command(); });
+    exit = static_cast<Exit>(
+        static_cast<int>(run.world.reduce(static_cast<int>(exit), detail::Reduction::greatest)));
   } catch (const InputError& error) {
     exit = Exit::bad_input;
     run.report.message = error.what();
-  } catch (const std::bad_alloc&) {
-    run.report.message = "out of memory";
   } catch (const std::exception& error) {
+    exit = Exit::environment;
     run.report.message = error.what();
   }
-  if (exit != Exit::done) fmt::print(stderr, "kokkr: {}\n", run.report.message);
+  if (exit != Exit::done) run.tell("kokkr: " + run.report.message);
   return exit;
 }
 
@@ -114,14 +141,17 @@ Exit finish(Exit exit, Run& run) {
     run.report.exit_code = static_cast<int>(exit);
     run.report.status = status(exit);
     run.report.seconds = run.phases.seconds();
-    if (!run.report_path.empty()) io::write_text(run.report_path, io::to_json(run.report));
+    run.report.seconds["total"] = run.phases.total();
+    if (!run.report_path.empty() && run.world.is_root())
+      io::write_text(run.report_path, io::to_json(run.report));
     return Exit::done;
   };
   return guarded(write_report, run) == Exit::done ? exit : Exit::environment;
 }
 
 Exit run_command_line(std::vector<std::string> arguments) {
-  Run run;
+  const std::unique_ptr<detail::Communicator> world = detail::start_communicator();
+  Run run(*world);
   const auto for_kokkos = std::stable_partition(
       arguments.begin(), arguments.end(),
       [](const std::string& word) { return word.rfind("--kokkos-", 0) != 0; });
@@ -133,17 +163,19 @@ Exit run_command_line(std::vector<std::string> arguments) {
   app.set_version_flag("--version", detail::version());
   app.footer(
       "Every command also takes Kokkos' options; see kokkr info --kokkos-help.\n"
-      "Exit codes: 0 done, 1 the environment failed, 2 bad input, 3 not converged.");
+      "Exit codes: 0 done, 1 the environment failed, 2 bad input, 3 not converged, 4 stopped "
+      "early.");
   app.require_subcommand(0, 1);
   Command command;
   add_commands(app, run, command);
   try {
     app.parse(arguments);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? Exit::done : Exit::bad_input;
+    if (world->is_root()) app.exit(error);
+    return error.get_exit_code() == 0 ? Exit::done : Exit::bad_input;
   }
   if (!command) {
-    fmt::print(stderr, "{}", app.help());
+    run.tell(app.help());
     return Exit::bad_input;
   }
   run.report.command = app.get_subcommands().front()->get_name();

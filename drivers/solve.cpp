@@ -132,6 +132,7 @@ bool agrees_with_dense(const HostSystem& system, const io::ColumnResults& result
 }  // namespace
 
 Exit solve(const SolveArguments& arguments, Run& run) {
+  if (!run.world.is_root()) return Exit::done;
   const std::vector<std::filesystem::path> inputs{arguments.problem, arguments.rhs,
                                                   arguments.guess};
   run.check_report(

@@ -2,22 +2,32 @@ find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 kokkr_library(io HOST_ONLY SOURCES
+  kokkr/io/checkpoint.cpp
+  kokkr/io/energies_input.cpp
   kokkr/io/green_input.cpp
   kokkr/io/green_output.cpp
+  kokkr/io/green_summary.cpp
   kokkr/io/input.cpp
+  kokkr/io/juelich_potential.cpp
   kokkr/io/kkrnano_dump.cpp
   kokkr/io/matrix_market.cpp
   kokkr/io/must_potential.cpp
+  kokkr/io/named_files.cpp
   kokkr/io/number.cpp
   kokkr/io/output_file.cpp
   kokkr/io/plot.cpp
+  kokkr/io/poscar.cpp
   kokkr/io/potential_table.cpp
   kokkr/io/problem.cpp
   kokkr/io/report.cpp
   kokkr/io/solve_output.cpp
+  kokkr/io/species_input.cpp
   kokkr/io/spelling.cpp
+  kokkr/io/structure_file.cpp
+  kokkr/io/structure_input.cpp
   kokkr/io/text.cpp
   kokkr/io/units.cpp
+  kokkr/io/xyz.cpp
   PUBLIC_HEADERS
   kokkr/io/problem.hpp)
 target_link_libraries(kokkr_io
@@ -26,7 +36,12 @@ target_link_libraries(kokkr_io
 
 if(KOKKR_ENABLE_HDF5)
   find_package(HDF5 1.10 REQUIRED COMPONENTS C)
-  target_sources(kokkr_io PRIVATE kokkr/io/hdf5_reader.cpp kokkr/io/hdf5_system.cpp kokkr/io/hdf5_writer.cpp)
+  target_sources(kokkr_io PRIVATE
+    kokkr/io/checkpoint_part.cpp
+    kokkr/io/hdf5_reader.cpp
+    kokkr/io/hdf5_system.cpp
+    kokkr/io/hdf5_writer.cpp
+    kokkr/io/shared_hdf5.cpp)
   target_link_libraries(kokkr_io PRIVATE HDF5::HDF5)
   if(HDF5_IS_PARALLEL)  # its header includes MPI's
     find_package(MPI REQUIRED COMPONENTS C)

@@ -1,23 +1,38 @@
 kokkr_library(solvers_host HOST_ONLY SOURCES
+  kokkr/green/batch_size.cpp
+  kokkr/green/collate.cpp
+  kokkr/green/division.cpp
+  kokkr/green/feeder.cpp
+  kokkr/green/green.cpp
+  kokkr/green/job.cpp
+  kokkr/green/observables.cpp
+  kokkr/green/operator_update.cpp
+  kokkr/green/pipeline.cpp
+  kokkr/green/stated_system.cpp
+  kokkr/green/summariser.cpp
+  kokkr/green/timetable.cpp
   kokkr/kkr/batch.cpp
-  kokkr/kkr/batch_size.cpp
   kokkr/kkr/bessel.cpp
+  kokkr/kkr/contour.cpp
   kokkr/kkr/dyson.cpp
-  kokkr/kkr/green.cpp
   kokkr/kkr/harmonics.cpp
+  kokkr/kkr/links.cpp
+  kokkr/kkr/points.cpp
+  kokkr/kkr/radial_equation.cpp
   kokkr/kkr/reference.cpp
+  kokkr/kkr/rows.cpp
   kokkr/kkr/scattering.cpp
-  kokkr/kkr/stated_system.cpp
   kokkr/kkr/structure_constants.cpp
+  kokkr/kkr/zones.cpp
   kokkr/krylov/accuracy.cpp
   kokkr/krylov/dense_check.cpp
   kokkr/krylov/monitor.cpp
   kokkr/krylov/options.cpp
   kokkr/krylov/tolerance.cpp)
-target_link_libraries(kokkr_solvers_host PUBLIC kokkr::core_host PRIVATE fmt::fmt LAPACK::LAPACK)
+target_link_libraries(kokkr_solvers_host PUBLIC kokkr::core_host PRIVATE fmt::fmt LAPACK::LAPACK Threads::Threads)
 
 kokkr_library(solvers SOURCES
-  kokkr/kkr/machine.cpp
+  kokkr/green/machine.cpp
   kokkr/krylov/corrected_forms.cpp
   kokkr/krylov/device_engine.cpp
   kokkr/krylov/host_solver.cpp

@@ -55,24 +55,35 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(nlohmann_json REQUIRED)
 target_sources(kokkr-tests PRIVATE
   drivers/green_command_test.cpp
+  drivers/ranks_test.cpp
   drivers/solve_command_test.cpp
   drivers/tfqmrgpu_test.cpp
   fuzz/corpus_test.cpp
   io/green_input_test.cpp
+  io/juelich_test.cpp
   io/matrix_market_test.cpp
   io/output_test.cpp
   io/potential_test.cpp
   io/problem_test.cpp
+  io/structure_test.cpp
   io/text_test.cpp
   kkr/accuracy_test.cpp
+  kkr/batches_test.cpp
+  kkr/contour_test.cpp
   kkr/green_test.cpp
+  kkr/k_points_test.cpp
   kkr/parts_test.cpp
   kkr/reference_values_test.cpp
   material/atom_test.cpp
+  material/division_test.cpp
   material/neighbours_test.cpp
   support/files.cpp)
 target_link_libraries(kokkr-tests PRIVATE kokkr::tfqmrgpu kokkr::io HDF5::HDF5 nlohmann_json::nlohmann_json)
 add_dependencies(kokkr-tests kokkr)
+if(KOKKR_ENABLE_MPI AND MPIEXEC_EXECUTABLE)
+  set(launcher "${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}")
+endif()
+set_source_files_properties(drivers/ranks_test.cpp PROPERTIES COMPILE_DEFINITIONS "KOKKR_MPIEXEC=\"${launcher}\"")
 
 # The first Python that has h5py. Without one these tests show as not run.
 set(h5py_missing TRUE)
@@ -96,7 +107,7 @@ kokkr_configure(kokkr_fuzz_target HOST_ONLY)
 target_include_directories(kokkr_fuzz_target PRIVATE .)
 target_link_libraries(kokkr_fuzz_target PRIVATE kokkr::io)
 if(KOKKR_BUILD_FUZZERS)
-  foreach(parser green_input kkrnano_dump matrix_market must_potential potential_table)
+  foreach(parser green_input juelich_potential kkrnano_dump matrix_market must_potential potential_table structure)
     add_executable(kokkr-fuzz-${parser} fuzz/target.cpp)
     target_compile_definitions(kokkr-fuzz-${parser} PRIVATE KOKKR_PARSER="${parser}")
     target_include_directories(kokkr-fuzz-${parser} PRIVATE .)

@@ -9,6 +9,7 @@
 #include <kokkr/io/kkrnano_dump.hpp>
 #include <kokkr/io/matrix_market.hpp>
 #include <kokkr/io/potential.hpp>
+#include <kokkr/io/structure_file.hpp>
 
 namespace kokkr::test {
 
@@ -18,6 +19,9 @@ inline bool feed_parser(const std::string& parser, std::string text) {
   static const std::map<std::string, bool (*)(File)> parsers{
       {"green_input",
        [](File file) { return !io::parse_green_input(file).problem.sources.empty(); }},
+      {"juelich_potential",
+       [](File file) { return io::parse_juelich_potentials(file).has_value(); }},
+      {"structure", [](File file) { return !io::parse_structure(file).names.empty(); }},
       {"kkrnano_dump", [](File file) { return io::parse_kkrnano_dump(file).has_value(); }},
       {"matrix_market", [](File file) { return io::parse_matrix_market(file).has_value(); }},
       {"must_potential", [](File file) { return io::parse_must_potential(file).has_value(); }},

@@ -22,8 +22,8 @@ detail::GreenProblem parse(const std::string& text) {
 
 TEST(GreenInput, HasDefaults) {
   const detail::GreenProblem problem = parse(input);
-  EXPECT_EQ(std::get<detail::OverlappingAtom>(problem.species[0].potential).atomic_number, 29);
-  EXPECT_DOUBLE_EQ(problem.species[0].radius, 6.8 / std::sqrt(8));
+  EXPECT_EQ(problem.species[0].atomic_number, 29);
+  EXPECT_NEAR(problem.species[0].radius, 6.8 / std::sqrt(8), 1e-14);
   EXPECT_EQ(problem.sources, std::vector{0});
   EXPECT_EQ(problem.screening.barrier, 8);
   EXPECT_EQ(problem.accuracy, 1e-7);
@@ -48,7 +48,7 @@ method = "TFQMR"
   EXPECT_NEAR(problem.structure.cell[0].x, 2 * 6.0660209, 1e-6);
   EXPECT_EQ(problem.structure.sites(), 12);
   EXPECT_EQ(problem.sources, (std::vector{11, 0}));
-  EXPECT_EQ(std::get<detail::SquareWell>(problem.species[0].potential).height, -2);
+  EXPECT_EQ(std::get<detail::SquareWell>(problem.species[0].potential(0)).height, -2);
   EXPECT_LT(std::abs(problem.energies.at(2) - Scalar(0.5, 0.01469972887)), 1e-10);
   EXPECT_EQ(problem.method, Method::tfqmr);
 }
@@ -81,7 +81,12 @@ TEST(GreenInput, NamesTheLineTheKeyAndTheCause) {
       {"[0.5, 0.1]", "[0, 0]", "the energy 0"},
       {"[0.5, 0.1]", "0.5, 0.1", "must be a pair"},
       {"[[0.5, 0.1]]", "[]", "has 0 entries"},
-      {"points = [[0.5, 0.1]]", "", "needs points or a line"}};
+      {"points = [[0.5, 0.1]]", "", "needs points, a line or a contour"},
+      {"points = [[0.5, 0.1]]", "contour = { bottom = 0 }", "needs fermi or electrons"},
+      {"points = [[0.5, 0.1]]", "contour = { bottom = 0, fermi = 0.1 }", "30 kT over the bottom"},
+      {"lmax = 2", "k_mesh = [2, 4]", "has 2 meshes for 1 energies"},
+      {"lmax = 2", "k_mesh = 1000", "the limit is"},
+      {"lmax = 2", "k_mesh = 2\nbarrier = 0", "needs screening"}};
   for (const auto& entry : cases)
     EXPECT_THAT([&] { parse(replaced(input, entry[0], entry[1])); }, refuses(entry[2]));
 }

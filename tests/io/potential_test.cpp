@@ -11,7 +11,7 @@ using testing::ElementsAre;
 using testing::Pointwise;
 
 detail::RadialTable parse_table(const std::string& text) {
-  return io::parse_potential({"file", text});
+  return io::parse_potentials({"file", text}).entries.at(0);
 }
 
 constexpr const char* must =

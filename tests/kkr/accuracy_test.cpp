@@ -8,7 +8,8 @@ namespace {
 
 GreenProblem copper(int zone_sites, const Values& energies) {
   GreenProblem problem = well_crystal({Lattice::fcc, 6.82}, 3, zone_sites, energies);
-  problem.species[0].potential = detail::OverlappingAtom{29};
+  problem.species[0].potentials = {detail::OverlappingAtom{}};
+  problem.species[0].atomic_number = 29;
   return problem;
 }
 

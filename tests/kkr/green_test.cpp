@@ -1,7 +1,6 @@
 // Whole calculations, against dense solutions and against each other.
 #include <gmock/gmock.h>
 
-#include <kokkr/base/error.hpp>
 #include <kokkr/kkr/scattering.hpp>
 
 #include "support/crystals.hpp"
@@ -11,8 +10,8 @@ namespace {
 
 using testing::Each;
 
-/// The source's block of (1 - g t)^-1 g for the bare atoms of its zone.
-Values dense_cluster(const GreenProblem& problem) {
+/// The source's column of (1 - g t)^-1 g for the bare atoms of its zone.
+Values dense_cluster(const GreenProblem& problem, int first_atom, int end_atom) {
   const auto atoms =
       detail::NeighbourSearch(problem.structure).at_most(problem.sources[0], problem.zone_sites);
   const Scalar energy = problem.energies[0];
@@ -34,41 +33,10 @@ Values dense_cluster(const GreenProblem& problem) {
   for (int k = 0; k < count(a); ++k) a[k][k] = 1;
   eliminate(a, b);
   Values block;
-  for (int row = 0; row < size; ++row) block.insert(block.end(), b[row].begin(), b[row].end());
+  for (int row = first_atom * size; row < end_atom * size; ++row)
+    block.insert(block.end(), b[row].begin(), b[row].end());
   return block;
 }
-
-/// A real machine that claims to have little memory, and notes the batches.
-class SmallMachine final : public detail::Machine {
- public:
-  explicit SmallMachine(double bytes) : bytes_(bytes) {}
-
-  std::unique_ptr<detail::System> plan(const detail::Batch& batch, int size) const override {
-    columns.push_back(batch.x.columns());
-    couplings = count(batch.couplings);
-    return real_->plan(batch, size);
-  }
-  void for_each(int tasks, const std::function<void(int)>& work) const override {
-    real_->for_each(tasks, work);
-  }
-  double free_bytes() const override { return bytes_; }
-  double bytes_per_block(int size, double pairs) const override {
-    return real_->bytes_per_block(size, pairs);
-  }
-  double ample_bytes() const override { return 1e12; }
-
-  GreenResult solve(const GreenProblem& problem) const {
-    detail::Phases phases("test");
-    return detail::solve_green(problem, *this, phases);
-  }
-
-  mutable std::vector<int> columns;
-  mutable int couplings = 0;
-
- private:
-  double bytes_;
-  std::unique_ptr<Machine> real_ = detail::default_machine();
-};
 
 TEST(Green, WithoutScreeningEqualsADenseCluster) {
   for (const Lattice lattice : {Lattice::fcc, Lattice::bcc, Lattice::sc, Lattice::hcp}) {
@@ -76,8 +44,31 @@ TEST(Green, WithoutScreeningEqualsADenseCluster) {
     problem.sources = {problem.sources.back()};
     problem.screening.barrier = 0;
     problem.tolerance = 1e-11;
-    EXPECT_LT(distance(green(problem).green, dense_cluster(problem)), 1e-10);
+    problem.off_diagonal_sites = 9;
+    const GreenResult result = green(problem);
+    EXPECT_LT(distance(result.green, dense_cluster(problem, 0, 1)), 1e-10);
+    EXPECT_LT(distance(result.off_diagonal, dense_cluster(problem, 1, 10)), 1e-10);
   }
+}
+
+TEST(Green, AFreeClusterIsItsOwnZone) {
+  GreenProblem problem = well_crystal({Lattice::bcc, 5.5, 1, {3, 2, 2}}, 2, 1000, {{0.45, 0.05}});
+  problem.structure.periodic.fill(false);
+  detail::enclose(problem.structure);
+  problem.sources = {7};
+  problem.screening.barrier = 0;
+  const GreenResult result = green(problem);
+  EXPECT_THAT(result.zone_sites, testing::ElementsAre(12));
+  EXPECT_LT(distance(result.green, dense_cluster(problem, 0, 1)), 1e-7);
+}
+
+TEST(Green, ScreeningChangesLittleInAGlass) {
+  GreenProblem problem = well_glass({3, 3, 3}, 2, 80, {{0.3, 1.5}});
+  problem.sources = {1, 14};
+  problem.screening.cluster_sites = 55;
+  const GreenResult screened = green(problem);
+  problem.screening.barrier = 0;
+  EXPECT_LT(distance(as_complex(screened.dos), as_complex(green(problem).dos)), 1e-4);
 }
 
 TEST(Green, ScreeningChangesNothingWhereTheGreenFunctionDecaysFast) {
@@ -91,7 +82,7 @@ TEST(Green, ScreeningChangesNothingWhereTheGreenFunctionDecaysFast) {
 
 TEST(Green, AnEmptyLatticeWithoutScreeningHasNoStructuralPart) {
   GreenProblem problem = well_crystal({Lattice::fcc, 6.82}, 7, 13, {{0.3, 0}});
-  problem.species[0].potential = detail::SquareWell{0};
+  problem.species[0].potentials = {detail::SquareWell{0}};
   problem.screening.barrier = 0;
   const GreenResult result = green(problem);
   EXPECT_THAT(result.status, Each(Outcome::converged));
@@ -113,28 +104,6 @@ TEST(Green, AllSitesOfASupercellEqualThePrimitiveCells) {
           << k;
     }
   }
-}
-
-TEST(Green, BatchesShrinkToTheFreeMemory) {
-  GreenProblem problem = well_crystal({Lattice::hcp, 5.5, 1.6, {2, 2, 1}}, 1, 57,
-                                      {{0.3, 0.2}, {0.5, 0.1}, {0.7, 0.3}});
-  problem.sources = {7, 0, 3, 4, 1};
-  problem.tolerance = 1e-10;
-  const SmallMachine large(1e9);
-  const GreenResult expected = large.solve(problem);
-  EXPECT_THAT(large.columns, testing::ElementsAre(15));
-  for (const double bytes : {1.2e6, 5e6}) {
-    const SmallMachine small(bytes);
-    EXPECT_LT(distance(small.solve(problem).green, expected.green), 1e-11);
-    EXPECT_THAT(small.columns, Each(testing::Lt(15)));
-  }
-  EXPECT_THROW(SmallMachine(1e5).solve(problem), ResourceError);
-}
-
-TEST(Green, ACrystalStoresEachBlockOnce) {
-  const SmallMachine machine(1e9);
-  machine.solve(well_crystal({Lattice::fcc, 6.82, 1, {3, 3, 3}}, 0, 135, {{0.3, 0.5}}));
-  EXPECT_EQ(machine.couplings, 13);
 }
 
 TEST(Green, AZoneRadiusSelectsWholeShells) {

@@ -54,11 +54,13 @@ TEST(Scattering, ATabulatedWellEqualsTheExactOne) {
   for (const Scalar energy :
        {Scalar(0.45, 0.16), Scalar(0.6, 0), Scalar(-0.4, 0.01), Scalar(-2.7, 0), Scalar(40, 1)}) {
     const detail::RadialTable table{{0.5, 1, 2, 2.4}, {-1.35, -2.7, -5.4, -6.48}};
-    const std::vector<Channel> exact = detail::scatter(SquareWell{-2.7}, 2.4, 4, energy);
-    const std::vector<Channel> stepped = detail::scatter(table, 2.4, 4, energy);
+    const std::vector<Channel> exact = detail::scatter(SquareWell{-2.7}, 2.4, energy, {4});
+    const std::vector<Channel> stepped = detail::scatter(table, 2.4, energy, {4});
     for (int l = 0; l <= 4; ++l) {
-      for (const auto part : {&Channel::t, &Channel::single_site, &Channel::weight}) {
-        EXPECT_LT(std::abs(stepped[l].*part / exact[l].*part - 1.0), 2e-6) << energy << l;
+      for (const Scalar ratio : {stepped[l].t / exact[l].t,
+                                 stepped[l].integrals.single_site / exact[l].integrals.single_site,
+                                 stepped[l].integrals.weight / exact[l].integrals.weight}) {
+        EXPECT_LT(std::abs(ratio - 1.0), 2e-6) << energy << l;
       }
     }
   }
@@ -67,7 +69,7 @@ TEST(Scattering, ATabulatedWellEqualsTheExactOne) {
 TEST(Scattering, AWellHasTheTextbookPhaseShift) {
   const double k = std::sqrt(0.5);
   const double q = std::sqrt(0.5 + 2.7);
-  const Scalar delta = detail::phase_shift(detail::t_matrix(SquareWell{-2.7}, 2.4, 0, 0.5)[0], 0.5);
+  const Scalar delta = detail::scatter(SquareWell{-2.7}, 2.4, 0.5, {0})[0].phase_shift;
   EXPECT_NEAR(std::remainder(delta.real() - (std::atan(k / q * std::tan(2.4 * q)) - 2.4 * k), pi),
               0, 1e-13);
   EXPECT_NEAR(delta.imag(), 0, 1e-13);

@@ -1,4 +1,4 @@
-// Values from direct solutions in NumPy, and from the MuST code.
+// Values from direct solutions in NumPy, and from the codes MuST and JuKKR.
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
@@ -71,6 +71,25 @@ TEST(ReferenceValues, MustsCopperCluster) {
   EXPECT_NEAR(result.phase_shifts[3].real(), 0.00138021, 1e-5);
 }
 
+// The coarse meshes are those of the published run.
+TEST(ReferenceValues, JuelichsGold) {
+  KOKKR_NEEDS(reference_data("kkr/gold/potential"));
+  const GreenResult result = green(io::parse_green_input({reference_data("kkr/gold/input.toml"), R"(
+structure = { lattice = "fcc", constant = 7.713, species = "Au" }
+species.Au.potential = "potential"
+energies.contour = { bottom = -0.3, fermi = 0.4277940921, temperature = 502.569, points = [2, 5, 3], poles = 5 }
+[kkr]
+lmax = 2
+relativistic = true
+cluster_sites = 79
+barrier_radius = 2.726
+k_mesh = [1, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3, 5])"})
+                                       .problem);
+  EXPECT_NEAR(result.charges[0][0], 1.87162452, 1e-3);
+  EXPECT_NEAR(result.charges[0][1], -0.09213685, 1e-3);
+  EXPECT_NEAR(result.charges[0][2], 9.22053302, 1e-3);
+}
+
 class BuildingBlocks : public testing::Test {
  protected:
   void SetUp() override {
@@ -105,22 +124,24 @@ TEST_F(BuildingBlocks, HarmonicsAndStructureConstants) {
 TEST_F(BuildingBlocks, Wells) {
   for (const json& well : data["wells"]) {
     const auto channels =
-        detail::scatter(detail::SquareWell{well["potential"]}, data["sphere_radius"], 3, energy);
+        detail::scatter(detail::SquareWell{well["potential"]}, data["sphere_radius"], energy, {3});
     for (int l = 0; l <= 3; ++l) {
-      EXPECT_LT(distance({channels[l].t, channels[l].single_site, channels[l].weight},
-                         {complex_of(well["t_l"][l]), complex_of(well["single_site_l"][l]),
-                          complex_of(well["weight_l"][l])}),
-                1e-11);
+      EXPECT_LT(
+          distance({channels[l].t, channels[l].integrals.single_site, channels[l].integrals.weight},
+                   {complex_of(well["t_l"][l]), complex_of(well["single_site_l"][l]),
+                    complex_of(well["weight_l"][l])}),
+          1e-11);
     }
   }
 }
 
 TEST_F(BuildingBlocks, ReferenceSystem) {
-  const detail::Structure structure = detail::make_structure({Lattice::fcc, 6.82});
-  const detail::NeighbourSearch search(structure);
-  detail::Reference reference(search, {}, 3, 0);
+  const GreenProblem problem = well_crystal({Lattice::fcc, 6.82}, 3, 1, {});
+  const detail::NeighbourSearch search(problem.structure);
+  detail::Reference reference(problem, search, 0);
+  reference.add({0}, one_by_one);
   const detail::Cluster& cluster = reference.cluster(0);
-  const Values blocks = reference.green(cluster.kind, energy);
+  const Values blocks = reference.green(reference.kinds()[cluster.kind].shape, energy);
   for (const json& entry : data["reference_blocks"]) {
     const detail::Image image{0, entry["offset"]};
     const Scalar* block =

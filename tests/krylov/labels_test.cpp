@@ -14,8 +14,7 @@ namespace tools = Kokkos::Tools::Experimental;
 
 class Tools : public testing::Test {
  protected:
-  static inline std::set<std::string> labels;
-  static inline int allocations = 0;
+  static inline std::set<std::string> labels, allocated;
 
   void SetUp() override {
     solve(random_system(1, {}), {});  // Kokkos makes its own scratch, without a label, on first use
@@ -29,7 +28,7 @@ class Tools : public testing::Test {
     tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle /*space*/, const char* label,
                                          const void* /*data*/, std::uint64_t /*bytes*/) {
       labels.insert(label);
-      ++allocations;
+      allocated.insert(label);
     });
   }
 
@@ -52,11 +51,15 @@ TEST_F(Tools, EveryKernelViewAndRegionIsLabelled) {
 }
 
 TEST_F(Tools, AnIterationAllocatesNothing) {
-  std::set<int> counts;
+  bool iterating = false;
+  std::set<std::string> late;
   SolveOptions options = to_tolerance(1e-13);
-  options.progress = [&](const Progress& /*now*/) { counts.insert(allocations); };
+  options.progress = [&](const Progress& /*now*/) {
+    if (std::exchange(iterating, true)) late.merge(allocated);
+    allocated.clear();
+  };
   EXPECT_GT(solve(random_system(1, {}), options).report.worst().iterations, 5);
-  EXPECT_EQ(counts.size(), 1U);
+  EXPECT_THAT(late, testing::IsEmpty());
 }
 
 }  // namespace

@@ -57,8 +57,10 @@ TEST(OverlappingAtoms, EqualADirectAverageOverTheSphere) {
   const Crystal crystal{Lattice::fcc, 6.82};
   const detail::Structure structure = detail::make_structure(crystal);
   const detail::NeighbourSearch search(structure);
-  const double radius = crystal.nearest_distance() / 2;
-  const detail::RadialTable table = detail::overlap_atoms(structure, search, {{29, radius}})[0];
+  const double radius = touching_radius(structure);
+  std::vector<detail::Species> species{{"Cu", {detail::OverlappingAtom{}}, radius, 29}};
+  detail::overlap_atoms(structure, species, one_by_one);
+  const auto& table = std::get<detail::RadialTable>(species[0].potential(0));
 
   const detail::FreeAtom atom = detail::solve_free_atom(29);
   const auto neighbours = search.within(0, 25);

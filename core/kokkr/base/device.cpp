@@ -6,24 +6,48 @@
 
 namespace kokkr::detail {
 
+using Host = Kokkos::DefaultHostExecutionSpace;
+
 template <>
-double free_bytes(const Kokkos::DefaultHostExecutionSpace& /*space*/) {
+double free_bytes(const Host& /*space*/) {
   return free_host_bytes();
 }
 
 template <>
-std::string device_name(const Kokkos::DefaultHostExecutionSpace& /*space*/) {
+std::string device_name(const Host& /*space*/) {
   return {};
 }
 
+template <>
+std::shared_ptr<Host> new_stream(const Host& space) {
+  return std::make_shared<Host>(space);
+}
+
+template <>
+void use_on_this_thread(const Host& /*space*/) {}
+
+int own_cores() {
+#ifdef _OPENMP
+  return omp_get_num_procs();
+#else
+  return 1;
+#endif
+}
+
 #ifdef KOKKOS_ENABLE_CUDA
+namespace {
+
+void check_cuda(cudaError_t error, const std::string& what) {
+  if (error != cudaSuccess) throw ResourceError(what + ": " + cudaGetErrorString(error));
+}
+
+}  // namespace
+
 template <>
 double free_bytes(const Kokkos::Cuda& /*space*/) {
   std::size_t free = 0;
   std::size_t total = 0;
-  if (const cudaError_t error = cudaMemGetInfo(&free, &total); error != cudaSuccess) {
-    throw ResourceError(std::string("cannot query the GPU's memory: ") + cudaGetErrorString(error));
-  }
+  check_cuda(cudaMemGetInfo(&free, &total), "cannot query the GPU's memory");
   return static_cast<double>(free);
 }
 
@@ -31,6 +55,38 @@ template <>
 std::string device_name(const Kokkos::Cuda& space) {
   return space.cuda_device_prop().name;
 }
+
+template <>
+std::shared_ptr<Kokkos::Cuda> new_stream(const Kokkos::Cuda& /*space*/) {
+  cudaStream_t stream = nullptr;
+  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cannot make a stream");
+  return {new Kokkos::Cuda(stream), [stream](Kokkos::Cuda* instance) {
+            delete instance;
+            cudaStreamDestroy(stream);
+          }};
+}
+
+template <>
+void use_on_this_thread(const Kokkos::Cuda& space) {
+  check_cuda(cudaSetDevice(space.cuda_device()), "cannot use the GPU");
+}
+
+int visible_gpus() {
+  int gpus = 0;
+  check_cuda(cudaGetDeviceCount(&gpus), "cannot find a GPU");
+  return gpus;
+}
+
+std::string gpu_address() {
+  char address[32] = {};
+  check_cuda(cudaDeviceGetPCIBusId(address, sizeof(address), Kokkos::Cuda().cuda_device()),
+             "cannot identify the GPU");
+  return address;
+}
+#else
+int visible_gpus() { return 0; }
+
+std::string gpu_address() { return {}; }
 #endif
 
 }  // namespace kokkr::detail

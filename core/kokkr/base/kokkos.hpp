@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include <Kokkos_Core.hpp>
+
+#include <kokkr/base/recycler.hpp>
 
 /// Expands `INSTANTIATE(Real, Space)` for both precisions, on the default space and, in a GPU
 /// build, on the host too.
@@ -27,6 +30,16 @@ inline constexpr bool on_host = std::is_same_v<typename Space::memory_space, Kok
 
 template <class T, class Space>
 using Array = Kokkos::View<T*, typename Space::memory_space>;
+
+/// Host memory from which a GPU copies while it computes.
+#ifdef KOKKOS_ENABLE_CUDA
+template <class Space>
+using PinnedFor =
+    std::conditional_t<on_host<Space>, Kokkos::HostSpace, Kokkos::CudaHostPinnedSpace>;
+#else
+template <class Space>
+using PinnedFor = Kokkos::HostSpace;
+#endif
 
 template <class T>
 using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
@@ -60,6 +73,25 @@ inline int host_threads() {
   return Kokkos::DefaultHostExecutionSpace().concurrency();
 }
 
+/// Calls `work(thread)` once on each thread of a host space.
+template <class Space, class Work>
+void on_each_thread(const Space& space, const Work& work) {
+  // NOLINTNEXTLINE(readability-static-accessed-through-instance): as above
+  const Kokkos::RangePolicy<Space> threads(space, 0, space.concurrency(), Kokkos::ChunkSize(1));
+  Kokkos::parallel_for("kokkr::host_tasks", threads, work);
+  fence(space);
+}
+
+/// Threads for a caller that is not Kokkos' own. Versions before 4 have none.
+inline std::optional<Kokkos::DefaultHostExecutionSpace> second_host_space(
+    [[maybe_unused]] int threads) {
+#if defined(KOKKOS_ENABLE_OPENMP) && KOKKOS_VERSION >= 40000
+  return Kokkos::OpenMP(threads);
+#else
+  return std::nullopt;
+#endif
+}
+
 /// Lets one job script serve every version.
 inline void adapt_kokkos_options([[maybe_unused]] std::vector<std::string>& options) {
 #if KOKKOS_VERSION < 30700
@@ -73,7 +105,12 @@ inline void adapt_kokkos_options([[maybe_unused]] std::vector<std::string>& opti
 
 template <class T, class Space>
 Array<T, Space> uninitialized(const Space& /*space*/, const std::string& label, std::size_t size) {
-  return Array<T, Space>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+  const auto allocate = [&](std::size_t values) {
+    return Array<T, Space>(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), values);
+  };
+  Recycler* recycler = Recycler::in_use();
+  return recycler != nullptr ? recycler->take<Array<T, Space>>(label, size, allocate)
+                             : allocate(size);
 }
 
 /// Copies `to.size()` values from the host, and waits for them.

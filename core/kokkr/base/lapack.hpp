@@ -13,6 +13,8 @@ void zgetrf_(const int* rows, const int* columns, std::complex<double>* a, const
 void zgetrs_(const char* transpose, const int* order, const int* columns,
              const std::complex<double>* a, const int* lda, const int* pivots,
              std::complex<double>* b, const int* ldb, int* info, std::size_t length);
+void dstev_(const char* job, const int* order, double* diagonal, double* off_diagonal,
+            double* vectors, const int* ldv, double* work, int* info, std::size_t length);
 void zgecon_(const char* norm, const int* order, const std::complex<double>* a, const int* lda,
              const double* a_norm, double* reciprocal_condition, std::complex<double>* work,
              double* real_work, int* info, std::size_t length);

@@ -1,6 +1,7 @@
 // Scalars, constants and integer helpers that every folder uses.
 #pragma once
 
+#include <algorithm>
 #include <complex>
 
 namespace kokkr::detail {
@@ -18,6 +19,11 @@ int count(const Container& container) {
 template <class Integer>
 constexpr Integer divide_up(Integer value, Integer divisor) {
   return (value + divisor - 1) / divisor;
+}
+
+/// The largest size up to `limit` that cuts `total` into nearly equal parts.
+inline int even_part(int total, double limit) {
+  return divide_up(total, divide_up(total, static_cast<int>(std::clamp<double>(limit, 1, total))));
 }
 
 }  // namespace kokkr::detail

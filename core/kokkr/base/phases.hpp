@@ -3,31 +3,62 @@
 
 #include <chrono>
 #include <map>
+#include <mutex>
 #include <string>
 
 namespace kokkr::detail {
 
-/// Charges every second since its making to the phase that was current.
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+/// Charges every second since its making to the phase that was current. Activities within a phase
+/// are timed besides; they may overlap, on any thread.
 class Phases {
  public:
+  class Activity {
+   public:
+    Activity(Phases& phases, const char* name) : phases_(phases), name_(name) {}
+    Activity(const Activity&) = delete;
+    Activity& operator=(const Activity&) = delete;
+    ~Activity() { phases_.add(name_, watch_.seconds()); }
+
+   private:
+    Phases& phases_;
+    const char* name_;
+    Stopwatch watch_;
+  };
+
   explicit Phases(std::string first) : current_(std::move(first)) {}
 
   void enter(std::string phase) {
-    const Clock::time_point now = Clock::now();
-    seconds_[current_] += std::chrono::duration<double>(now - since_).count();
+    add(current_, in_phase_.seconds());
     current_ = std::move(phase);
-    since_ = now;
+    in_phase_ = {};
   }
 
-  const std::map<std::string, double>& seconds() {
+  double total() const { return in_all_.seconds(); }
+
+  /// While no activity is going on.
+  std::map<std::string, double>& seconds() {
     enter(current_);
     return seconds_;
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
+  void add(const std::string& name, double seconds) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    seconds_[name] += seconds;
+  }
+
   std::string current_;
-  Clock::time_point since_ = Clock::now();
+  Stopwatch in_phase_, in_all_;
+  std::mutex mutex_;
   std::map<std::string, double> seconds_;
 };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include <kokkr/base/device.hpp>
 #include <kokkr/base/memory.hpp>
@@ -28,10 +29,12 @@ struct Convert {
   Array<Real, Space> staged;
   int first_block, rows, columns;
   bool storing;
+  const int* chosen = nullptr;  // the blocks, if not all
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
     const int i = static_cast<int>(index);
-    const int block = first_block + i / (rows * columns);
+    const int place = first_block + i / (rows * columns);
+    const int block = chosen != nullptr ? chosen[place] : place;
     const int row = i / columns % rows;
     if (storing) {
       stored.set(block, row, i % columns, {staged(2 * i), staged(2 * i + 1)});
@@ -69,8 +72,20 @@ BlockStorage<Real, Space>::BlockStorage(const Space& space, const std::string& l
                                         Operand operand, int blocks, int rows, int columns)
     : blocks_(blocks), rows_(rows), columns_(columns) {
   const double bytes = blocks * block_bytes(operand, rows, columns);
-  if (bytes > unchecked_bytes) require_memory(bytes, free_bytes(space), label);
+  if (bytes > unchecked_bytes && Recycler::in_use() == nullptr)
+    require_memory(bytes, free_bytes(space), label);
 
+  const int plane = plane_size<Real, Space>(operand, rows, columns);
+  values_ = uninitialized<Real>(space, label, std::size_t{2} * blocks * plane);
+  elements_ = {values_,
+               array_from(space, "kokkr::element_offsets", offsets(operand, rows, columns)),
+               columns, plane};
+  set_zero(space);
+  fence(space);
+}
+
+template <class Real, class Space>
+std::vector<int> BlockStorage<Real, Space>::offsets(Operand operand, int rows, int columns) {
   const LayoutFor<Real, Space> layout{rows, columns};
   std::vector<int> offsets;
   for (int row = 0; row < rows; ++row) {
@@ -79,11 +94,7 @@ BlockStorage<Real, Space>::BlockStorage(const Space& space, const std::string& l
                                                    : layout.vector_offset(row, column));
     }
   }
-  const int plane = plane_size<Real, Space>(operand, rows, columns);
-  values_ = uninitialized<Real>(space, label, std::size_t{2} * blocks * plane);
-  elements_ = {values_, array_from(space, "kokkr::element_offsets", offsets), columns, plane};
-  set_zero(space);
-  fence(space);
+  return offsets;
 }
 
 template <class Real, class Space>
@@ -111,13 +122,24 @@ void BlockStorage<Real, Space>::assign(const Space& space,
 
 template <class Real, class Space>
 std::vector<std::complex<Real>> BlockStorage<Real, Space>::to_host(const Space& space) const {
+  std::vector<int> all(blocks_);
+  std::iota(all.begin(), all.end(), 0);
+  return to_host(space, all);
+}
+
+template <class Real, class Space>
+std::vector<std::complex<Real>> BlockStorage<Real, Space>::to_host(
+    const Space& space, const std::vector<int>& blocks) const {
   const std::size_t size = static_cast<std::size_t>(rows_) * columns_;
-  std::vector<std::complex<Real>> values(blocks_ * size);
-  in_stages<Real>(space, blocks_, rows_ * columns_, [&](const auto& staged, int first) {
-    Kokkos::parallel_for("kokkr::load_blocks", Range<Space>(space, 0, staged.size() / 2),
-                         Convert<Real, Space>{elements_, staged, first, rows_, columns_, false});
-    download(space, staged, reinterpret_cast<Real*>(&values[first * size]));
-  });
+  const Array<int, Space> chosen = array_from(space, "kokkr::chosen_blocks", blocks);
+  std::vector<std::complex<Real>> values(blocks.size() * size);
+  in_stages<Real>(
+      space, static_cast<int>(blocks.size()), rows_ * columns_, [&](const auto& staged, int first) {
+        Kokkos::parallel_for(
+            "kokkr::load_blocks", Range<Space>(space, 0, staged.size() / 2),
+            Convert<Real, Space>{elements_, staged, first, rows_, columns_, false, chosen.data()});
+        download(space, staged, reinterpret_cast<Real*>(&values[first * size]));
+      });
   return values;
 }
 

@@ -62,12 +62,19 @@ class BlockStorage {
   void assign(const Space& space, const std::vector<std::complex<Real>>& values) const;
   std::vector<std::complex<Real>> to_host(const Space& space) const;
 
+  /// Just these blocks, in this order.
+  std::vector<std::complex<Real>> to_host(const Space& space, const std::vector<int>& blocks) const;
+
   void set_zero(const Space& space) const;
 
   const BlockElements<Real, Space>& elements() const { return elements_; }
   Real* data() const { return values_.data(); }
+  const Array<Real, Space>& values() const { return values_; }
 
   static double block_bytes(Operand operand, int rows, int columns);
+
+  /// Where each element [row][column] lies within a plane.
+  static std::vector<int> offsets(Operand operand, int rows, int columns);
 
  private:
   Array<Real, Space> values_;

@@ -28,6 +28,8 @@ constexpr Exception exceptions[] = {
 
 }  // namespace
 
+std::string_view chemical_symbol(int atomic_number) { return symbols.at(atomic_number - 1); }
+
 std::optional<int> atomic_number(std::string_view symbol) {
   const auto same_letter = [](unsigned char a, unsigned char b) {
     return std::tolower(a) == std::tolower(b);

@@ -12,6 +12,8 @@ inline constexpr int max_atomic_number = 92;
 /// For a chemical symbol in any letter case.
 std::optional<int> atomic_number(std::string_view symbol);
 
+std::string_view chemical_symbol(int atomic_number);
+
 struct Shell {
   int n, l, electrons;
 };

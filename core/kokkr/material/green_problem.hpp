@@ -1,5 +1,5 @@
-// What a Green-function calculation takes and gives, as the files and the solver exchange it.
-// Energies are in Rydberg and lengths in Bohr.
+// What a Green-function calculation takes, as the files and the solver exchange it. Energies are in
+// Rydberg and lengths in Bohr.
 #pragma once
 
 #include <optional>
@@ -19,14 +19,19 @@ struct SquareWell {
 };
 
 /// To be built by Mattheiss' construction.
-struct OverlappingAtom {
-  int atomic_number;
-};
+struct OverlappingAtom {};
+
+using Potential = std::variant<SquareWell, RadialTable, OverlappingAtom>;  // a table holds r V(r)
 
 struct Species {
   std::string name;
-  std::variant<SquareWell, RadialTable, OverlappingAtom> potential;  // the table holds r V(r)
-  double radius;                                                     // beyond which V = 0
+  std::vector<Potential> potentials;  // for both spins, or for down and for up
+  double radius;                      // beyond which V = 0
+  int atomic_number = 0;              // of the free atom that overlaps its neighbours, if any
+
+  const Potential& potential(int spin) const {
+    return spin == 0 ? potentials[0] : potentials.back();
+  }
 };
 
 struct Screening {
@@ -35,37 +40,53 @@ struct Screening {
   std::optional<int> cluster_sites;      // by default the fewest whole shells that hold 13
 };
 
+inline constexpr double boltzmann = 6.333659e-6;  // Ry per K
+
+/// The path on which the occupied states are summed, at a finite temperature.
+struct Contour {
+  double bottom = 0;
+  double fermi = 0;
+  std::optional<double> electrons;  // in all sources' spheres; `fermi` is then a first guess
+  double temperature = 800;
+  std::array<int, 3> points{5, 20, 3};  // upwards, across, and through the Fermi edge
+  int poles = 5;
+
+  int size() const { return points[0] + points[1] + points[2] + poles; }
+
+  /// This far below the Fermi level, all states count as full.
+  double edge() const { return 30 * boltzmann * temperature; }
+};
+
+using Mesh = std::array<int, 3>;  // k-points along each reciprocal vector
+
 struct GreenProblem {
   Structure structure;
   std::vector<Species> species;
   std::vector<int> sources;
+  int spins = 1;
+
   std::vector<Scalar> energies;
+  std::optional<Contour> contour;  // which then gives the energies and the weights
+  std::vector<Scalar> weights;
 
   int lmax = 3;
+  bool relativistic = false;
   Screening screening;
   int zone_sites = 1000;
   std::optional<double> zone_radius;  // in place of zone_sites
+  std::vector<Mesh> k_meshes;         // for each energy, in place of a zone
 
   Method method = Method::automatic;
   double accuracy = 1e-7;
   std::optional<double> tolerance;  // in place of accuracy
   int max_iterations = 10000;
+
   bool keep_green = true;
+  int off_diagonal_sites = 0;  // the nearest neighbours of each source, whose blocks are wanted
 
   int block_size() const { return (lmax + 1) * (lmax + 1); }
-};
-
-/// Arrays are indexed [energy][source], and then as noted.
-struct GreenResult {
-  std::vector<Scalar> green;  // [L][L'], if kept
-  std::vector<double> dos;    // [l], states per Ry for both spins
-  std::vector<double> residual, error_estimate;
-  std::vector<int> applications;
-  std::vector<Outcome> status;
-
-  std::vector<Scalar> phase_shifts;  // [energy][species][l]
-  std::vector<int> zone_sites;       // [source]
-  double flops = 0;
+  int block_elements() const { return block_size() * block_size(); }
+  bool sums_k_points() const { return !k_meshes.empty(); }
 };
 
 }  // namespace kokkr::detail

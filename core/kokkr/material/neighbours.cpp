@@ -35,29 +35,43 @@ void sort_into_shells(std::vector<Neighbour>& neighbours) {
 
 }  // namespace
 
-NeighbourSearch::NeighbourSearch(const Structure& structure) : structure_(structure) {
-  const auto& cell = structure.cell;
-  const double width = std::cbrt(structure.volume_per_site());
+NeighbourSearch::NeighbourSearch(const Structure& structure)
+    : structure_(structure), width_(std::cbrt(structure.volume_per_site())) {
+  // Where much of the cell is vacuum, the atoms are denser than its volume tells.
+  for (int halvings = 0; 4 * fill_bins() < structure.sites() && halvings < 2; ++halvings)
+    width_ /= 2;
+}
+
+int NeighbourSearch::fill_bins() {
   for (int axis = 0; axis < 3; ++axis) {
-    const Vector3 normal = cross(cell[(axis + 1) % 3], cell[(axis + 2) % 3]);
-    const Vector3 reciprocal = 1 / dot(normal, cell[axis]) * normal;
-    bins_[axis] = std::max(1, floor_to_int(1 / (length(reciprocal) * width)));
+    const Vector3 reciprocal = structure_.reciprocal(axis);
+    bins_[axis] = std::max(1, floor_to_int(1 / (length(reciprocal) * width_)));
     to_bins_[axis] = bins_[axis] * reciprocal;
+    if (structure_.periodic[axis]) continue;
+    lowest_[axis] = HUGE_VAL;
+    for (const Vector3& position : structure_.positions)
+      lowest_[axis] = std::min(lowest_[axis], dot(to_bins_[axis], position) - 1e-6);
   }
   bin_start_.assign(bins_[0] * bins_[1] * bins_[2] + 1, 0);
-  for (const Vector3& position : structure.positions) ++bin_start_[index_in_cell(bin_of(position))];
+  int filled = 0;
+  for (const Vector3& position : structure_.positions)
+    filled += bin_start_[index_in_cell(bin_of(position))]++ == 0 ? 1 : 0;
   std::partial_sum(bin_start_.begin(), bin_start_.end(), bin_start_.begin());
-  binned_.resize(structure.positions.size());
-  for (int site = 0; site < structure.sites(); ++site) {
-    const Bin bin = bin_of(structure.positions[site]);
-    const Translation home = cell_of(bin);
-    binned_[--bin_start_[index_in_cell(bin)]] = {site, {-home[0], -home[1], -home[2]}};
+  binned_.resize(structure_.positions.size());
+  for (int site = 0; site < structure_.sites(); ++site) {
+    const Bin bin = bin_of(structure_.positions[site]);
+    binned_[--bin_start_[index_in_cell(bin)]] = {site, opposite(cell_of(bin))};
   }
+  return filled;
+}
+
+double NeighbourSearch::coordinate(int axis, const Vector3& position) const {
+  return dot(to_bins_[axis], position) - lowest_[axis];
 }
 
 NeighbourSearch::Bin NeighbourSearch::bin_of(const Vector3& position) const {
   Bin bin{};
-  for (int axis = 0; axis < 3; ++axis) bin[axis] = floor_to_int(dot(to_bins_[axis], position));
+  for (int axis = 0; axis < 3; ++axis) bin[axis] = floor_to_int(coordinate(axis, position));
   return bin;
 }
 
@@ -82,9 +96,12 @@ std::vector<Neighbour> NeighbourSearch::within(int site, double radius) const {
   Bin low{};
   Bin high{};
   for (int axis = 0; axis < 3; ++axis) {
-    const double middle = dot(to_bins_[axis], centre);
+    const double middle = coordinate(axis, centre);
     low[axis] = floor_to_int(middle - reach * length(to_bins_[axis]));
     high[axis] = floor_to_int(middle + reach * length(to_bins_[axis]));
+    if (structure_.periodic[axis]) continue;
+    low[axis] = std::max(low[axis], 0);
+    high[axis] = std::min(high[axis], bins_[axis] - 1);
   }
   std::vector<Neighbour> found;
   const auto search = [&](const Bin& bin) {
@@ -106,13 +123,16 @@ std::vector<Neighbour> NeighbourSearch::within(int site, double radius) const {
 }
 
 std::vector<Neighbour> NeighbourSearch::at_least(int site, int sites) const {
-  double radius = std::cbrt(3 / (4 * pi) * sites * structure_.volume_per_site());
+  const bool free = structure_.is_free();
+  double radius = std::cbrt(3 / (4 * pi) * sites) * std::min(width_, 10.0);
   while (true) {
     radius *= 1.15;
     std::vector<Neighbour> found = within(site, radius);
+    const bool all = free && count(found) == structure_.sites();
+    if (all && count(found) <= sites) return found;
     if (count(found) < sites) continue;
     const auto end = shell_end(found.begin() + sites - 1, found.end());
-    if (end == found.end()) continue;  // the radius may have cut this shell
+    if (end == found.end() && !all) continue;  // the radius may have cut this shell
     found.erase(end, found.end());
     return found;
   }

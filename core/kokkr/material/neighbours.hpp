@@ -28,19 +28,28 @@ class NeighbourSearch {
   /// As many whole shells as fit into `sites` atoms.
   std::vector<Neighbour> at_most(int site, int sites) const;
 
-  /// As few whole shells as hold `sites` atoms.
+  /// As few whole shells as hold `sites` atoms, or all of a smaller free cluster.
   std::vector<Neighbour> at_least(int site, int sites) const;
 
-  double nearest_distance(int site) const { return at_least(site, 2)[1].distance; }
+  /// A lone atom counts as being 8 Bohr from others.
+  double nearest_distance(int site) const {
+    const std::vector<Neighbour> found = at_least(site, 2);
+    return found.size() > 1 ? found[1].distance : 8;
+  }
 
  private:
   using Bin = std::array<int, 3>;  // on a grid that divides the cell, and goes on beyond it
 
+  /// Returns the number of bins that hold atoms.
+  int fill_bins();
+  double coordinate(int axis, const Vector3& position) const;
   Bin bin_of(const Vector3& position) const;
   Translation cell_of(const Bin& bin) const;
   int index_in_cell(const Bin& bin) const;
 
   const Structure& structure_;
+  double width_;                    // of a bin, roughly
+  std::array<double, 3> lowest_{};  // of the atoms' coordinates, along an axis that does not repeat
   std::array<Vector3, 3> to_bins_{};  // the reciprocal vectors of a bin
   Bin bins_{};                        // in a cell
   std::vector<int> bin_start_;

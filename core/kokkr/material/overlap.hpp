@@ -1,21 +1,14 @@
 // Mattheiss' construction: a solid's spherical potentials from its overlapping free atoms.
 #pragma once
 
-#include <vector>
-
-#include <kokkr/material/neighbours.hpp>
-#include <kokkr/material/radial.hpp>
+#include <kokkr/material/green_problem.hpp>
+#include <kokkr/parallel/for_each.hpp>
 
 namespace kokkr::detail {
 
-struct AtomicSphere {
-  int atomic_number;
-  double radius;
-};
-
-/// For each species, r V(r) in its mean surroundings. The zero of energy is the average of the
-/// potential between the spheres.
-std::vector<RadialTable> overlap_atoms(const Structure& structure, const NeighbourSearch& search,
-                                       const std::vector<AtomicSphere>& species);
+/// Replaces each OverlappingAtom by the table of r V(r) in its species' mean surroundings. Their
+/// zero of energy is the average of the potential between their spheres.
+void overlap_atoms(const Structure& structure, std::vector<Species>& species,
+                   const ForEach& for_each);
 
 }  // namespace kokkr::detail

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <random>
 
+#include <kokkr/base/numbers.hpp>
 #include <kokkr/material/structure.hpp>
 
 namespace kokkr::detail {
@@ -29,7 +31,7 @@ Structure primitive_cell(const Crystal& crystal) {
 std::uint64_t morton_key(const Vector3& position, double spacing) {
   constexpr int bits = 21;
   const auto cell = [&](double x) {
-    return static_cast<std::uint64_t>(x / spacing + (1 << (bits - 1)) + 0.3141);
+    return static_cast<std::uint64_t>(std::max(0.0, x / spacing + (1 << (bits - 1)) + 0.3141));
   };
   const std::uint64_t cells[] = {cell(position.x), cell(position.y), cell(position.z)};
   std::uint64_t key = 0;
@@ -39,33 +41,84 @@ std::uint64_t morton_key(const Vector3& position, double spacing) {
 
 }  // namespace
 
-double Crystal::nearest_distance() const {
-  const Structure primitive = primitive_cell(*this);
-  const double shortest = std::min(length(primitive.cell[0]), length(primitive.cell[2]));
-  return primitive.sites() == 1 ? shortest : std::min(shortest, length(primitive.positions[1]));
+Image Structure::home(int site) const {
+  Image image{site, {}};
+  for (int axis = 0; axis < 3; ++axis) {
+    // The atoms of a crystal lie on the cell's faces, where rounding must not decide.
+    const double coordinate = dot(reciprocal(axis), positions[site]) + 1e-9;
+    if (periodic[axis]) image.translation[axis] = -static_cast<int>(std::floor(coordinate));
+  }
+  return image;
 }
 
-Structure make_structure(const Crystal& crystal) {
-  const Structure primitive = primitive_cell(crystal);
-  Structure structure;
+void enclose(Structure& structure) {
+  constexpr double room = 5;     // about an atom's diameter
+  std::vector<Vector3> spanned;  // orthonormal
+  const auto beyond_span = [&](Vector3 vector) {
+    for (const Vector3& unit : spanned) vector = vector - dot(vector, unit) * unit;
+    return vector;
+  };
+  const auto span = [&](const Vector3& vector) {
+    const Vector3 part = beyond_span(vector);
+    return spanned.emplace_back(1 / length(part) * part);
+  };
   for (int axis = 0; axis < 3; ++axis) {
-    structure.cell[axis] = crystal.repeat[axis] * primitive.cell[axis];
+    if (structure.periodic[axis]) span(structure.cell[axis]);
   }
-  for (int i = 0; i < crystal.repeat[0]; ++i) {
-    for (int j = 0; j < crystal.repeat[1]; ++j) {
-      for (int k = 0; k < crystal.repeat[2]; ++k) {
-        for (int site = 0; site < primitive.sites(); ++site) {
-          structure.positions.push_back(primitive.position({site, {i, j, k}}));
-        }
-      }
-    }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (structure.periodic[axis]) continue;
+    const Vector3 normal = span(std::max<Vector3>(
+        {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, [&](const Vector3& a, const Vector3& b) {
+          return length(beyond_span(a)) < length(beyond_span(b));
+        }));
+    const auto [low, high] = std::minmax_element(
+        structure.positions.begin(), structure.positions.end(),
+        [&](const Vector3& a, const Vector3& b) { return dot(a, normal) < dot(b, normal); });
+    structure.cell[axis] = (dot(*high - *low, normal) + room) * normal;
   }
-  structure.species.assign(structure.positions.size(), 0);
+}
+
+Structure repeated(const Structure& unit, const std::array<int, 3>& times) {
+  Structure structure{{}, {}, {}, unit.periodic};
+  for (int axis = 0; axis < 3; ++axis) structure.cell[axis] = times[axis] * unit.cell[axis];
+  for (int cell = 0; cell < times[0] * times[1] * times[2]; ++cell) {
+    const Translation at{cell / times[2] / times[1], cell / times[2] % times[1], cell % times[2]};
+    for (int site = 0; site < unit.sites(); ++site)
+      structure.positions.push_back(unit.position({site, at}));
+    structure.species.insert(structure.species.end(), unit.species.begin(), unit.species.end());
+  }
   return structure;
 }
 
+std::vector<int> random_alloy(int sites, const std::vector<double>& concentrations,
+                              std::uint64_t seed) {
+  std::vector<int> species;
+  std::vector<double> lacking;
+  for (const double concentration : concentrations) {
+    const int whole = std::min(static_cast<int>(concentration * sites), sites - count(species));
+    species.insert(species.end(), whole, count(lacking));
+    lacking.push_back(concentration * sites - whole);
+  }
+  while (count(species) < sites) {
+    const auto most = std::max_element(lacking.begin(), lacking.end());
+    species.push_back(static_cast<int>(most - lacking.begin()));
+    --*most;
+  }
+  std::mt19937_64 random(seed);  // std::shuffle differs between libraries
+  for (int site = sites - 1; site > 0; --site)
+    std::swap(species[site], species[random() % (site + 1)]);
+  return species;
+}
+
+Structure make_structure(const Crystal& crystal) {
+  Structure primitive = primitive_cell(crystal);
+  primitive.species.resize(primitive.positions.size());
+  return repeated(primitive, crystal.repeat);
+}
+
 std::vector<int> curve_order(const Structure& structure, const std::vector<Image>& images) {
-  const double spacing = std::cbrt(structure.volume_per_site()) / 2;
+  // Finer than the atoms lie, also where most of the cell is empty.
+  const double spacing = std::min(std::cbrt(structure.volume_per_site()), 10.0) / 2;
   std::vector<std::uint64_t> keys;
   keys.reserve(images.size());
   for (const Image& image : images) keys.push_back(morton_key(structure.position(image), spacing));

@@ -1,7 +1,8 @@
-// Atoms in a cell that repeats for ever.
+// Atoms in a cell that repeats for ever, along some or none or all of its vectors.
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <tuple>
 #include <vector>
 
@@ -10,6 +11,11 @@
 namespace kokkr::detail {
 
 using Translation = std::array<int, 3>;  // in cell vectors
+
+inline Translation sum(const Translation& a, const Translation& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
+inline Translation opposite(const Translation& a) { return {-a[0], -a[1], -a[2]}; }
 
 /// An atom of the infinite structure. Images of one site are different atoms.
 struct Image {
@@ -22,26 +28,46 @@ struct Image {
   bool operator==(const Image& other) const {
     return site == other.site && translation == other.translation;
   }
-  Image shifted(const Translation& by) const {
-    return {site, {translation[0] + by[0], translation[1] + by[1], translation[2] + by[2]}};
-  }
+  Image shifted(const Translation& by) const { return {site, sum(translation, by)}; }
 };
 
 struct Structure {
   std::array<Vector3, 3> cell{};
   std::vector<Vector3> positions;
   std::vector<int> species;  // of each site
+  std::array<bool, 3> periodic{true, true, true};
 
   int sites() const { return static_cast<int>(positions.size()); }
-  double volume_per_site() const {
-    return std::abs(dot(cell[0], cross(cell[1], cell[2]))) / sites();
+  bool is_free() const { return !periodic[0] && !periodic[1] && !periodic[2]; }
+  double volume() const { return std::abs(dot(cell[0], cross(cell[1], cell[2]))); }
+  double volume_per_site() const { return volume() / sites(); }
+
+  /// Its dot product with a position is the coordinate along that cell vector.
+  Vector3 reciprocal(int axis) const {
+    const Vector3 normal = cross(cell[(axis + 1) % 3], cell[(axis + 2) % 3]);
+    return 1 / dot(normal, cell[axis]) * normal;
   }
 
   Vector3 position(const Image& image) const {
     const Translation& t = image.translation;
     return positions[image.site] + (t[0] * cell[0] + t[1] * cell[1] + t[2] * cell[2]);
   }
+
+  /// The image that lies in the cell at the origin.
+  Image home(int site) const;
 };
+
+/// Replaces the cell vectors along which the structure does not repeat by perpendicular ones that
+/// are a little longer than the atoms reach.
+void enclose(Structure& structure);
+
+/// Sites are numbered by cell, the last direction fastest, and then as in `unit`.
+Structure repeated(const Structure& unit, const std::array<int, 3>& times);
+
+/// For each site, a species. Their numbers are as close to the concentrations as can be, and their
+/// places depend on the seed alone.
+std::vector<int> random_alloy(int sites, const std::vector<double>& concentrations,
+                              std::uint64_t seed);
 
 enum class Lattice { fcc, bcc, sc, hcp };
 
@@ -50,11 +76,8 @@ struct Crystal {
   double constant = 1;
   double c_over_a = std::sqrt(8.0 / 3);  // of hcp
   std::array<int, 3> repeat{1, 1, 1};    // primitive cells
-
-  double nearest_distance() const;
 };
 
-/// Sites are numbered by primitive cell, the last direction fastest, and then by basis atom.
 Structure make_structure(const Crystal& crystal);
 
 /// An order of the images, along a Morton curve, in which neighbours mostly stay close.

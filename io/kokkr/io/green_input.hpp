@@ -9,6 +9,7 @@ namespace kokkr::io {
 struct GreenInput {
   detail::GreenProblem problem;
   std::vector<std::filesystem::path> files;  // that the input names
+  double fingerprint;                        // of the input and those files
 };
 
 /// Files that the input names are relative to its own.

@@ -1,37 +1,12 @@
 #include <algorithm>
-#include <numeric>
-
-#include <fmt/format.h>
 
 #include <kokkr/io/green_output.hpp>
 
 namespace kokkr::io {
 namespace {
 
-using detail::count;
 using detail::GreenProblem;
-using detail::GreenResult;
-
-constexpr std::string_view letters = "spdfghik";
-
-/// For each l, and then their sum.
-std::vector<double> mean_dos(const GreenProblem& problem, const GreenResult& result, int energy) {
-  const std::size_t channels = problem.lmax + 1;
-  const std::size_t values = problem.sources.size() * channels;
-  std::vector<double> mean(channels + 1);
-  for (std::size_t k = 0; k < values; ++k) {
-    const double share = result.dos[energy * values + k] / count(problem.sources);
-    mean[k % channels] += share;
-    mean.back() += share;
-  }
-  return mean;
-}
-
-template <class T>
-T worst(const std::vector<T>& values, const GreenProblem& problem, int energy) {
-  const T* first = &values[energy * problem.sources.size()];
-  return *std::max_element(first, first + problem.sources.size());
-}
+using detail::Scalar;
 
 template <class Vectors>
 std::vector<double> components(const Vectors& vectors) {
@@ -49,6 +24,8 @@ void write_structure(const Hdf5Writer& file, const GreenProblem& problem) {
     radii.push_back(species.radius);
   }
   file.dataset("/structure/cell", {3, 3}, components(structure.cell));
+  file.dataset("/structure/periodic", {3},
+               std::vector<int>(structure.periodic.begin(), structure.periodic.end()));
   file.dataset("/structure/positions", {structure.positions.size(), 3},
                components(structure.positions));
   file.dataset("/structure/species", {structure.species.size()}, structure.species);
@@ -56,70 +33,118 @@ void write_structure(const Hdf5Writer& file, const GreenProblem& problem) {
   file.dataset("/structure/species_radii", {radii.size()}, radii);
 }
 
-}  // namespace
+void declare_contour(const Hdf5Writer& file, const GreenProblem& problem,
+                     const detail::Contour& contour) {
+  const std::size_t spins = problem.spins;
+  const std::size_t sources = problem.sources.size();
+  const std::size_t channels = problem.lmax + 1;
+  std::vector<double> radii;
+  for (const detail::Species& species : problem.species) {
+    const std::vector<double> mesh = detail::logarithmic_mesh(
+        detail::innermost_radius * species.radius, species.radius, detail::density_radii);
+    radii.insert(radii.end(), mesh.begin(), mesh.end());
+  }
+  file.dataset("/weights", {problem.weights.size()}, problem.weights);
+  file.dataset("/fermi_energy", {}, std::vector{contour.fermi});
+  file.dataset("/density_radii", {problem.species.size(), detail::density_radii}, radii);
+  file.declare<double>("/density", {spins, sources, detail::density_radii});
+  file.declare<double>("/charges", {spins, sources, channels});
+  if (spins == 2) file.declare<double>("/moments", {sources, channels});
+}
 
-void write_green(const std::filesystem::path& path, const Provenance& provenance,
-                 const GreenProblem& problem, const GreenResult& result) {
-  const std::size_t spins = 1;
+void declare_results(const Hdf5Writer& file, const GreenProblem& problem) {
+  const std::size_t spins = problem.spins;
   const std::size_t energies = problem.energies.size();
   const std::size_t sources = problem.sources.size();
   const std::size_t size = problem.block_size();
   const std::size_t channels = problem.lmax + 1;
-  write_hdf5(path, provenance, [&](const Hdf5Writer& file) {
-    file.dataset("/energies", {energies}, problem.energies);
-    file.dataset("/sites", {sources}, problem.sources);
-    file.dataset("/zone_sites", {sources}, result.zone_sites);
-    if (problem.keep_green)
-      file.dataset("/green", {spins, energies, sources, size, size}, result.green);
-    file.dataset("/dos", {spins, energies, sources, channels}, result.dos);
-    file.dataset("/residual", {spins, energies, sources}, result.residual);
-    file.dataset("/applications", {spins, energies, sources}, result.applications);
-    file.dataset("/error_estimate", {spins, energies, sources}, result.error_estimate);
-    file.outcomes("/status", {spins, energies, sources}, result.status);
-    file.dataset("/phase_shifts", {spins, energies, problem.species.size(), channels},
-                 result.phase_shifts);
-    write_structure(file, problem);
-  });
+  write_structure(file, problem);
+  file.dataset("/energies", {energies}, problem.energies);
+  file.dataset("/sites", {sources}, problem.sources);
+  file.declare<int>("/zone_sites", {sources});
+  if (problem.keep_green) file.declare<Scalar>("/green", {spins, energies, sources, size, size});
+  file.declare<double>("/dos", {spins, energies, sources, channels});
+  file.declare<double>("/residual", {spins, energies, sources});
+  file.declare<double>("/error_estimate", {spins, energies, sources});
+  file.declare<int>("/applications", {spins, energies, sources});
+  file.declare<int>("/status", {spins, energies, sources});
+  file.explain_outcomes("/status");
+  file.declare<Scalar>("/phase_shifts", {spins, energies, problem.species.size(), channels});
+  if (const std::size_t neighbours = problem.off_diagonal_sites; neighbours > 0) {
+    file.declare<Scalar>("/off_diagonal/green", {spins, energies, sources, neighbours, size, size});
+    file.declare<int>("/off_diagonal/sites", {sources, neighbours});
+    file.declare<int>("/off_diagonal/translations", {sources, neighbours, 3});
+  }
+  if (problem.contour) declare_contour(file, problem, *problem.contour);
 }
 
-std::string dos_table(const GreenProblem& problem, const GreenResult& result) {
-  std::string table = fmt::format(
-      "# States per Ry in the sphere, both spins; energies in Ry. Sources: {}; zone: {} "
-      "sites.\n#{:>9} {:>9}",
-      problem.sources.size(), *std::max_element(result.zone_sites.begin(), result.zone_sites.end()),
-      "Re(E)", "Im(E)");
-  for (int l = 0; l <= problem.lmax; ++l) table += fmt::format(" {:>11}", letters[l]);
-  table += fmt::format(" {:>11} {:>12} {:>9}\n", "total", "applications", "residual");
-  for (int energy = 0; energy < count(problem.energies); ++energy) {
-    const Outcome outcome = worst(result.status, problem, energy);
-    table += fmt::format(
-        "{:10.6f} {:9.6f} {:11.6f} {:12} {:9.1e}{}\n", problem.energies[energy].real(),
-        problem.energies[energy].imag(), fmt::join(mean_dos(problem, result, energy), " "),
-        worst(result.applications, problem, energy), worst(result.residual, problem, energy),
-        outcome == Outcome::converged ? "" : fmt::format("  # not converged: {}", name(outcome)));
-  }
-  return table;
-}
+Shape shape_of(std::initializer_list<int> indices) { return {indices.begin(), indices.end()}; }
 
-Plot dos_plot(const GreenProblem& problem, const GreenResult& result) {
-  Plot plot{"Density of states of", "Re E (Ry)", "states per Ry and atom", {{"total", {}}}};
-  for (const detail::Species& species : problem.species) plot.title += " " + species.name;
-  if (*std::max_element(result.status.begin(), result.status.end()) != Outcome::converged) {
-    plot.title += " (not converged)";
+class FileSink final : public detail::GreenSink {
+ public:
+  FileSink(const SharedFile& file, const GreenProblem& problem) : file_(file), problem_(problem) {}
+
+  void take(const detail::GreenSlab& slab) override {
+    const auto write = [&](const char* path, const detail::Interval& across, const auto& values) {
+      file_.write(path, shape_of({slab.spin, slab.energies.first, across.first}),
+                  shape_of({1, slab.energies.size(), across.size()}), values);
+    };
+    if (problem_.keep_green) write("/green", slab.sources, slab.green);
+    if (problem_.off_diagonal_sites > 0)
+      write("/off_diagonal/green", slab.sources, slab.off_diagonal);
+    write("/dos", slab.sources, slab.dos);
+    write("/residual", slab.sources, slab.residual);
+    write("/error_estimate", slab.sources, slab.error_estimate);
+    write("/applications", slab.sources, slab.applications);
+    write("/status", slab.sources, outcome_codes(slab.status));
+    write("/phase_shifts", slab.species, slab.phase_shifts);
   }
-  for (int l = 0; l <= problem.lmax; ++l) plot.curves.push_back({std::string(1, letters[l]), {}});
-  for (int energy = 0; energy < count(problem.energies); ++energy) {
-    const std::vector<double> dos = mean_dos(problem, result, energy);
-    for (int k = 0; k < count(dos); ++k) {
-      plot.curves[(k + 1) % dos.size()].points.emplace_back(problem.energies[energy].real(),
-                                                            dos[k]);
+
+  void take(const detail::GreenSites& sites) override {
+    const auto write = [&](const char* path, const auto& values) {
+      file_.write(path, shape_of({sites.sources.first}), shape_of({sites.sources.size()}), values);
+    };
+    write("/zone_sites", sites.zone_sites);
+    if (problem_.off_diagonal_sites > 0) {
+      std::vector<int> numbers;
+      std::vector<int> translations;
+      for (const detail::Image& image : sites.neighbours) {
+        numbers.push_back(image.site);
+        translations.insert(translations.end(), image.translation.begin(), image.translation.end());
+      }
+      write("/off_diagonal/sites", numbers);
+      write("/off_diagonal/translations", translations);
+    }
+    for (int spin = 0; spin < detail::count(sites.charges); ++spin) {
+      const Shape first = shape_of({spin, sites.sources.first});
+      const Shape extents = shape_of({1, sites.sources.size()});
+      file_.write("/charges", first, extents, sites.charges[spin]);
+      file_.write("/density", first, extents, sites.density[spin]);
+    }
+    if (sites.charges.size() == 2) {
+      std::vector<double> moments = sites.charges[1];
+      std::transform(moments.begin(), moments.end(), sites.charges[0].begin(), moments.begin(),
+                     std::minus<>());
+      write("/moments", moments);
     }
   }
-  for (Curve& curve : plot.curves) {
-    std::stable_sort(curve.points.begin(), curve.points.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
-  }
-  return plot;
+
+ private:
+  const SharedFile& file_;
+  const GreenProblem& problem_;
+};
+
+}  // namespace
+
+void write_green(detail::Communicator& world, const std::filesystem::path& path,
+                 const Provenance& provenance, const GreenProblem& problem,
+                 const std::function<void(detail::GreenSink&)>& collate) {
+  write_shared_hdf5(
+      world, path, provenance, [&](const Hdf5Writer& file) { declare_results(file, problem); },
+      [&](const SharedFile& file) {
+        FileSink sink(file, problem);
+        collate(sink);
+      });
 }
 
 }  // namespace kokkr::io

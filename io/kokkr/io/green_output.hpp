@@ -1,17 +1,14 @@
-// The results of `kokkr green`; docs/output.md describes them.
+// The HDF5 file of `kokkr green`; docs/output.md describes it.
 #pragma once
 
-#include <kokkr/io/hdf5_writer.hpp>
-#include <kokkr/io/plot.hpp>
-#include <kokkr/material/green_problem.hpp>
+#include <kokkr/io/shared_hdf5.hpp>
+#include <kokkr/material/green_results.hpp>
 
 namespace kokkr::io {
 
-void write_green(const std::filesystem::path& path, const Provenance& provenance,
-                 const detail::GreenProblem& problem, const detail::GreenResult& result);
-
-/// Both show the mean over the sources.
-std::string dos_table(const detail::GreenProblem& problem, const detail::GreenResult& result);
-Plot dos_plot(const detail::GreenProblem& problem, const detail::GreenResult& result);
+/// `collate` gives the results to a sink. Collective.
+void write_green(detail::Communicator& world, const std::filesystem::path& path,
+                 const Provenance& provenance, const detail::GreenProblem& problem,
+                 const std::function<void(detail::GreenSink&)>& collate);
 
 }  // namespace kokkr::io

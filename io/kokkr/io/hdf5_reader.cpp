@@ -159,6 +159,16 @@ std::vector<Scalar> Hdf5Reader::values(const std::string& path) const {
   return values;
 }
 
+template <class T>
+std::vector<T> Hdf5Reader::unchecked(const std::string& path) const {
+  return read<T>(path, [](hid_t /*stored*/) { return element_type<T>(); });
+}
+
+#define KOKKR_INSTANTIATE(T) \
+  template std::vector<T> Hdf5Reader::unchecked(const std::string&) const;
+KOKKR_FOR_EACH_NUMBER(KOKKR_INSTANTIATE)
+#undef KOKKR_INSTANTIATE
+
 std::optional<double> Hdf5Reader::number_attribute(const std::string& name) const {
   return blaming(name, [&]() -> std::optional<double> {
     if (checked(H5Aexists(file_, name.c_str())) == 0) return std::nullopt;

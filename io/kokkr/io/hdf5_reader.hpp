@@ -27,6 +27,10 @@ class Hdf5Reader {
   /// From real numbers, or from pairs named r and i, re and im, or real and imag. They are finite.
   std::vector<detail::Scalar> values(const std::string& path) const;
 
+  /// As kokkr wrote them, finite or not. For int, double and Scalar.
+  template <class T>
+  std::vector<T> unchecked(const std::string& path) const;
+
   /// Of the root.
   std::optional<double> number_attribute(const std::string& name) const;
 

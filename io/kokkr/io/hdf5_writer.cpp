@@ -8,30 +8,47 @@
 #include <kokkr/io/output_file.hpp>
 
 namespace kokkr::io {
+namespace {
+
+/// Its room in the file is set aside at once, as ranks that write side by side need it.
+Handle new_dataset(const Handle& file, const std::string& path, const Shape& shape,
+                   const Handle& type) {
+  const std::vector<hsize_t> extents(shape.begin(), shape.end());
+  const Handle space(H5Screate_simple(static_cast<int>(extents.size()), extents.data(), nullptr));
+  const Handle links(H5Pcreate(H5P_LINK_CREATE));
+  checked(H5Pset_create_intermediate_group(links, 1));
+  const Handle layout(H5Pcreate(H5P_DATASET_CREATE));
+  checked(H5Pset_alloc_time(layout, H5D_ALLOC_TIME_EARLY));
+  return Handle(H5Dcreate2(file, path.c_str(), type, space, links, layout, H5P_DEFAULT));
+}
+
+}  // namespace
 
 template <class T>
-void Hdf5Writer::dataset(const std::string& path, const std::vector<std::size_t>& shape,
+void Hdf5Writer::dataset(const std::string& path, const Shape& shape,
                          const std::vector<T>& values) const {
   if (std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>()) !=
       values.size()) {
     throw std::logic_error("the values of " + path + " do not fill its shape");
   }
-  const std::vector<hsize_t> extents(shape.begin(), shape.end());
-  const Handle space(H5Screate_simple(static_cast<int>(extents.size()), extents.data(), nullptr));
-  const Handle links(H5Pcreate(H5P_LINK_CREATE));
-  checked(H5Pset_create_intermediate_group(links, 1));
-  const Handle type = element_type<T>();
-  Handle data(H5Dcreate2(file_, path.c_str(), type, space, links, H5P_DEFAULT, H5P_DEFAULT));
-  if (!values.empty()) checked(H5Dwrite(data, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  Handle data = new_dataset(file_, path, shape, element_type<T>());
+  if (!values.empty())
+    checked(H5Dwrite(data, element_type<T>(), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
   data.close();
 }
 
-void Hdf5Writer::outcomes(const std::string& path, const std::vector<std::size_t>& shape,
+template <class T>
+void Hdf5Writer::declare(const std::string& path, const Shape& shape) const {
+  new_dataset(file_, path, shape, element_type<T>()).close();
+}
+
+void Hdf5Writer::outcomes(const std::string& path, const Shape& shape,
                           const std::vector<Outcome>& values) const {
-  std::vector<int> codes;
-  codes.reserve(values.size());
-  for (const Outcome outcome : values) codes.push_back(static_cast<int>(outcome));
-  dataset(path, shape, codes);
+  dataset(path, shape, outcome_codes(values));
+  explain_outcomes(path);
+}
+
+void Hdf5Writer::explain_outcomes(const std::string& path) const {
   std::string meaning;
   for (int code = 0; code <= static_cast<int>(Outcome::not_finite); ++code) {
     meaning += fmt::format("{}{} {}", code > 0 ? ", " : "", code, name(static_cast<Outcome>(code)));
@@ -54,20 +71,25 @@ void require_hdf5(const std::filesystem::path& /*path*/) {}
 
 void write_hdf5(const std::filesystem::path& path, const Provenance& provenance,
                 const std::function<void(const Hdf5Writer&)>& fill) {
-  start_hdf5();
   write_whole(path, [&](const std::filesystem::path& temporary) {
-    Handle file(H5Fcreate(temporary.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
-    const Hdf5Writer writer(file);
-    writer.attribute("/", "format_version", format_version);
-    writer.attribute("/", "command", provenance.command.c_str());
-    writer.attribute("/", "input", provenance.input.c_str());
-    std::string build;
-    for (const auto& [name, value] : provenance.build)
-      build += fmt::format("{}: {}\n", name, value);
-    writer.attribute("/", "build", build.c_str());
-    fill(writer);
-    file.close();
+    create_hdf5(temporary, provenance, fill).close();
   });
+}
+
+Handle create_hdf5(const std::filesystem::path& path, const Provenance& provenance,
+                   const std::function<void(const Hdf5Writer&)>& fill) {
+  start_hdf5();
+  Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+  const Hdf5Writer writer(file);
+  writer.attribute("/", "format_version", format_version);
+  writer.attribute("/", "command", provenance.command.c_str());
+  writer.attribute("/", "input", provenance.input.c_str());
+  if (provenance.fingerprint != 0) writer.attribute("/", "fingerprint", provenance.fingerprint);
+  std::string build;
+  for (const auto& [name, value] : provenance.build) build += fmt::format("{}: {}\n", name, value);
+  writer.attribute("/", "build", build.c_str());
+  fill(writer);
+  return file;
 }
 
 }  // namespace kokkr::io

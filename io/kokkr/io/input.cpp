@@ -74,6 +74,24 @@ Input::operator bool() const { return place_->node != nullptr; }
 
 bool Input::is_list() const { return place_->node != nullptr && place_->node->is_array(); }
 
+bool Input::is_table() const { return place_->node != nullptr && place_->node->is_table(); }
+
+std::string Input::canonical() const {
+  std::vector<std::string> parts;
+  if (is_table()) {
+    for (const std::string& key : keys())
+      parts.push_back(fmt::format("{:?}={}", lower_case(key), (*this)[key].canonical()));
+    std::sort(parts.begin(), parts.end());
+  } else if (is_list()) {
+    for (const Input& entry : list(0, SIZE_MAX)) parts.push_back(entry.canonical());
+  } else {
+    const toml::node& node = *place_->node;
+    if (node.is_string()) return fmt::format("{:?}", node.as_string()->get());
+    return node.is_boolean() ? fmt::to_string(boolean()) : fmt::to_string(node.value_or(0.0));
+  }
+  return fmt::format("[{}]", fmt::join(parts, ","));
+}
+
 std::vector<std::string> Input::keys() const {
   std::vector<std::string> found;
   if (!*this) return found;

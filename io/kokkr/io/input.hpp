@@ -34,6 +34,10 @@ class Input {
   std::vector<std::string> keys() const;
 
   bool is_list() const;
+  bool is_table() const;
+
+  /// The same text for the same values, whatever their order, layout and comments.
+  std::string canonical() const;
 
   /// Fails if this table has more than one of `alternatives`.
   void at_most_one(const std::vector<std::string_view>& alternatives) const;

@@ -9,16 +9,6 @@
 namespace kokkr::io {
 namespace {
 
-/// None if the line holds anything but numbers.
-std::vector<double> numbers_in(std::string_view line) {
-  std::vector<double> numbers;
-  while (const std::optional<double> number = take_number(line)) {
-    numbers.push_back(*number);
-    line = trimmed(line);
-  }
-  return line.empty() ? numbers : std::vector<double>();
-}
-
 detail::RadialTable read_values(Scanner& scanner) {
   const double first = scanner.number("x0");
   const double last = scanner.number("x1");
@@ -43,10 +33,9 @@ detail::RadialTable read_values(Scanner& scanner) {
 }  // namespace
 
 std::optional<detail::RadialTable> parse_must_potential(const TextFile& file) {
-  constexpr int header_lines = 20;
   Scanner scanner(file);
   std::vector<double> first;
-  for (int line = 0; line < header_lines && first.empty() && scanner.next_line(); ++line) {
+  for (int line = 0; line < max_title_lines && first.empty() && scanner.next_line(); ++line) {
     first = numbers_in(scanner.rest());
   }
   const Scanner at_spins = scanner;

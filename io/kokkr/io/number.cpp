@@ -34,6 +34,15 @@ std::optional<double> convert(std::string_view text) {
   return error == std::errc() || underflow ? std::optional(value) : std::nullopt;
 }
 
+std::vector<double> take_numbers(std::string_view& line, std::string_view delimiters) {
+  std::vector<double> numbers;
+  while (const std::optional<double> number = take_number(line, delimiters)) {
+    numbers.push_back(*number);
+    line = trimmed(line);
+  }
+  return numbers;
+}
+
 }  // namespace
 
 std::optional<double> take_number(std::string_view& text, std::string_view delimiters) {
@@ -65,6 +74,13 @@ std::optional<double> take_number(std::string_view& text, std::string_view delim
 std::optional<double> to_number(std::string_view text) {
   const std::optional<double> value = take_number(text);
   return text.empty() ? value : std::nullopt;
+}
+
+std::vector<double> leading_numbers(std::string_view line) { return take_numbers(line, "!#"); }
+
+std::vector<double> numbers_in(std::string_view line) {
+  std::vector<double> numbers = take_numbers(line, {});
+  return line.empty() ? numbers : std::vector<double>();
 }
 
 }  // namespace kokkr::io

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace kokkr::io {
 
@@ -13,5 +14,11 @@ std::optional<double> take_number(std::string_view& text, std::string_view delim
 
 /// The number that is all of `text`.
 std::optional<double> to_number(std::string_view text);
+
+/// Those that a line begins with, up to its first word or remark.
+std::vector<double> leading_numbers(std::string_view line);
+
+/// None if the line holds anything but numbers.
+std::vector<double> numbers_in(std::string_view line);
 
 }  // namespace kokkr::io

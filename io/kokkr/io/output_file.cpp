@@ -15,11 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 using detail::require;
 
-/// Such as /dev/stdout, which must be written to and not replaced.
-bool is_stream(const fs::path& path) {
-  return fs::is_other(path) || fs::absolute(path).parent_path() == "/dev";
-}
-
 /// An empty file beside the target, which is gone at the end unless it was moved.
 class Temporary {
  public:
@@ -58,6 +53,10 @@ void naming_the_file(const fs::path& path, const std::function<void()>& work) {
 }
 
 }  // namespace
+
+bool is_stream(const fs::path& path) {
+  return fs::is_other(path) || fs::absolute(path).parent_path() == "/dev";
+}
 
 void check_outputs(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs) {
   std::vector<fs::path> taken = inputs;

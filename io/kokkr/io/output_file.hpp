@@ -9,6 +9,9 @@
 
 namespace kokkr::io {
 
+/// Such as /dev/stdout, which must be written to and not replaced.
+bool is_stream(const std::filesystem::path& path);
+
 /// Fails now, and not after a long run, if an output cannot be written or would overwrite an input
 /// or another output. Empty paths are passed over.
 void check_outputs(const std::vector<std::filesystem::path>& outputs,

@@ -88,7 +88,10 @@ std::string draw(const Curve& curve, int index, const Axis& x, const Axis& y) {
   std::string points;
   std::string marks;
   for (const auto& point : curve.points) {
-    if (!is_finite(point)) continue;
+    if (!is_finite(point)) {
+      points += "'/><polyline points='";
+      continue;
+    }
     const double px = x.pixel(point.first);
     const double py = y.pixel(point.second);
     points += fmt::format("{:.1f},{:.1f} ", px, py);

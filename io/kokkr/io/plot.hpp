@@ -9,7 +9,7 @@ namespace kokkr::io {
 
 struct Curve {
   std::string label;
-  std::vector<std::pair<double, double>> points;  // those that are not finite are left out
+  std::vector<std::pair<double, double>> points;  // one that is not finite leaves a gap
 };
 
 struct Plot {

@@ -2,24 +2,33 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include <kokkr/io/text.hpp>
 #include <kokkr/material/radial.hpp>
 
 namespace kokkr::io {
 
-inline constexpr double max_potential_bytes = 64e6;
+inline constexpr double max_potential_bytes = 2e9;
 
-/// Nothing if the file does not begin like one of MuST's.
+struct PotentialFile {
+  std::vector<detail::RadialTable> entries;
+  bool two_spins = false;  // it says that each atom has two entries, down and up
+};
+
+/// Nothing if the file does not begin like one of these.
 std::optional<detail::RadialTable> parse_must_potential(const TextFile& file);
+std::optional<PotentialFile> parse_juelich_potentials(const TextFile& file);
 
 /// Two columns, r and V.
 detail::RadialTable parse_potential_table(const TextFile& file);
 
 /// Tells the format from the content.
-inline detail::RadialTable parse_potential(const TextFile& file) {
+inline PotentialFile parse_potentials(const TextFile& file) {
+  if (std::optional<PotentialFile> entries = parse_juelich_potentials(file))
+    return std::move(*entries);
   std::optional<detail::RadialTable> table = parse_must_potential(file);
-  return table ? std::move(*table) : parse_potential_table(file);
+  return {{table ? std::move(*table) : parse_potential_table(file)}};
 }
 
 }  // namespace kokkr::io

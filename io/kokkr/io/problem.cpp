@@ -135,7 +135,8 @@ class Assembly {
     if (b) b_ = detail::entries_of(*b);
     if (x && !x->values.empty()) guess_ = detail::entries_of(*x);
     ScalarMatrix entries = detail::entries_of(*a);
-    b = x = std::nullopt;
+    b.reset();
+    x.reset();
     take(entries);
   }
 

@@ -12,12 +12,7 @@ std::string to_json(const Report& report) {
   Json json{
       {"command", report.command}, {"status", report.status}, {"exit_code", report.exit_code}};
   if (!report.message.empty()) json["message"] = report.message;
-  double total = 0;
-  for (const auto& [phase, seconds] : report.seconds) {
-    json["seconds"][phase] = seconds;
-    total += seconds;
-  }
-  json["seconds"]["total"] = total;
+  json["seconds"] = report.seconds;
   for (const auto& [name, value] : report.figures) {
     const bool whole = value == std::floor(value) && std::abs(value) < 1e15;
     json[name] = whole ? Json(static_cast<std::int64_t>(value)) : Json(value);

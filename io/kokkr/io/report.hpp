@@ -13,7 +13,7 @@ struct Report {
   int exit_code = 0;
   std::string status;
   std::string message;                    // of an error
-  std::map<std::string, double> seconds;  // per phase
+  std::map<std::string, double> seconds;  // per phase, and in total
   std::map<std::string, double> figures;  // such as flops
   detail::Facts build;
 };

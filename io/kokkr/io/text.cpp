@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <iterator>
+#include <sstream>
 
 #include <kokkr/base/memory.hpp>
 #include <kokkr/base/require.hpp>
@@ -23,6 +25,11 @@ std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return lower;
+}
+
+std::vector<std::string> words_in(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  return {std::istream_iterator<std::string>(stream), {}};
 }
 
 std::string excerpt(std::string_view text) {
@@ -108,8 +115,7 @@ bool Scanner::skip(char expected) {
 }
 
 bool Scanner::find_heading(std::string_view word, std::string_view ignored) {
-  constexpr int max_titles = 20;
-  for (int line = 0; line <= max_titles && next_line(); ++line) {
+  for (int line = 0; line <= max_title_lines && next_line(); ++line) {
     line_.remove_prefix(std::min(line_.find_first_not_of(ignored), line_.size()));
     if (lower_case(line_.substr(0, word.size())) == word) return true;
   }

@@ -5,15 +5,20 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <fmt/format.h>
 
 namespace kokkr::io {
 
+/// That may stand above a header.
+inline constexpr int max_title_lines = 20;
+
 inline bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
+std::vector<std::string> words_in(std::string_view text);
 
 /// The start of a user's text, in quotes, for a message.
 std::string excerpt(std::string_view text);

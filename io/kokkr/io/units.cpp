@@ -5,10 +5,6 @@
 namespace kokkr::io {
 namespace {
 
-// CODATA 2018
-constexpr double angstrom = 1 / 0.529177210903;
-constexpr double electronvolt = 1 / 13.605693122994;
-
 struct Unit {
   Quantity quantity;
   std::string_view name;

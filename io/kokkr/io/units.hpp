@@ -7,6 +7,10 @@
 
 namespace kokkr::io {
 
+// CODATA 2018
+inline constexpr double angstrom = 1 / 0.529177210903;
+inline constexpr double electronvolt = 1 / 13.605693122994;
+
 enum class Quantity { pure, length, energy };
 
 /// In Bohr or Rydberg, which a number without a unit is in already.

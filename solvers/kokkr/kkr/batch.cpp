@@ -1,138 +1,156 @@
 #include <algorithm>
-#include <map>
-#include <unordered_map>
+#include <numeric>
 
 #include <kokkr/kkr/batch.hpp>
+#include <kokkr/kkr/points.hpp>
 
 namespace kokkr::detail {
 namespace {
 
-struct HashImage {
-  std::size_t operator()(const Image& image) const {
-    std::size_t hash = image.site;
-    for (const int cells : image.translation) hash = hash * 1000003 + cells;
-    return hash;
+/// From the ascending columns of each row.
+BlockPattern pattern_of(const std::vector<std::vector<int>>& rows, int columns) {
+  std::vector<int> row_start{0};
+  std::vector<int> column;
+  for (const std::vector<int>& row : rows) {
+    column.insert(column.end(), row.begin(), row.end());
+    row_start.push_back(count(column));
   }
-};
-
-struct Row {
-  Image image;
-  std::vector<int> sources;  // whose zones hold it, ascending
-};
-
-/// The union of the zones.
-struct Rows {
-  Rows(const Structure& structure, const std::vector<std::vector<Neighbour>>& zones) {
-    std::vector<Image> images;
-    std::vector<std::vector<int>> sources;
-    for (int source = 0; source < count(zones); ++source) {
-      for (const Neighbour& atom : zones[source]) {
-        const auto [entry, is_new] = index.try_emplace(atom.image, count(images));
-        if (is_new) {
-          images.push_back(atom.image);
-          sources.emplace_back();
-        }
-        sources[entry->second].push_back(source);
-      }
-    }
-    for (const int old : curve_order(structure, images)) {
-      index[images[old]] = count(rows);
-      rows.push_back({images[old], std::move(sources[old])});
-    }
-  }
-
-  std::vector<Row> rows;
-  std::unordered_map<Image, int, HashImage> index;
-};
-
-/// For each row, its couplings by column. Two atoms are coupled if either is in the other's
-/// cluster.
-std::vector<std::map<int, Coupling>> couple(const Structure& structure, Reference& reference,
-                                            const Rows& atoms) {
-  const auto end_of = [&](int row) {
-    const int site = atoms.rows[row].image.site;
-    return Coupling::End{structure.species[site], reference.barrier_radius(site),
-                         reference.cluster(site).kind};
-  };
-  std::vector<std::map<int, Coupling>> couplings(atoms.rows.size());
-  const auto coupling = [&](int row, int column) -> Coupling& {
-    return couplings[row].try_emplace(column, Coupling{end_of(row), end_of(column)}).first->second;
-  };
-  for (int centre = 0; centre < count(atoms.rows); ++centre) {
-    const Image& image = atoms.rows[centre].image;
-    const std::vector<Image>& cluster = reference.cluster(image.site).images;
-    for (int place = 0; place < count(cluster); ++place) {
-      const auto other = atoms.index.find(cluster[place].shifted(image.translation));
-      if (other == atoms.index.end()) continue;
-      coupling(centre, other->second).row.partner = place;
-      coupling(other->second, centre).column.partner = place;
-    }
-  }
-  return couplings;
+  return {count(rows), columns, std::move(row_start), std::move(column)};
 }
 
-struct PatternBuilder {
-  void end_row() { row_start.push_back(count(column)); }
-  BlockPattern finish(int columns) {
-    const int rows = count(row_start) - 1;
-    return {rows, columns, std::move(row_start), std::move(column)};
+/// Or -1.
+int block_at(const BlockPattern& pattern, int row, int column) {
+  const auto begin = pattern.column().begin();
+  const auto end = begin + pattern.row_start()[row + 1];
+  const auto found = std::lower_bound(begin + pattern.row_start()[row], end, column);
+  return found != end && *found == column ? static_cast<int>(found - begin) : -1;
+}
+
+/// Both the hash and the equality of stencils.
+struct SameStencil {
+  std::size_t operator()(const Stencil& stencil) const {
+    std::size_t hash = stencil.quarter_turns;
+    for (const auto& [row, column, cells] : stencil.couplings) {
+      for (const int part : {row.kind, row.partner, column.kind, cells[0], cells[1], cells[2]})
+        hash = hash * 1000003 + part;
+    }
+    return hash;
+  }
+  bool operator()(const Stencil& a, const Stencil& b) const {
+    return a.quarter_turns == b.quarter_turns && a.diagonal == b.diagonal &&
+           std::equal(a.couplings.begin(), a.couplings.end(), b.couplings.begin(),
+                      b.couplings.end(),
+                      [](const Coupling& x, const Coupling& y) { return x.key() == y.key(); });
+  }
+};
+
+class Planner {
+ public:
+  Planner(const GreenProblem& problem, const Reference& reference, const std::vector<Zone>& zones)
+      : zones_(zones), links_(problem, reference, zones), sheets_(sheets(problem)) {}
+
+  Batch plan(int members, std::vector<Batch::Column> columns) {
+    const BlockPattern x = plan_x(columns);
+    Batch batch{members, std::move(columns), x, x, x, links_.kinds(), {}, {}, {}, {}, {}};
+    plan_a(batch);
+    plan_b(batch);
+    for (int column = 0; column < count(batch.columns); ++column) plan_reaches(batch, column);
+    return batch;
   }
 
-  std::vector<int> row_start{0}, column;
+ private:
+  int rows() const { return links_.atoms() * sheets_; }
+  int source_row(const Batch::Column& column) const {
+    return links_.find(zones_[column.zone].source).first * sheets_;
+  }
+
+  BlockPattern plan_x(const std::vector<Batch::Column>& columns) const {
+    std::vector<std::vector<int>> in_row(rows());
+    for (int column = 0; column < count(columns); ++column) {
+      for (const Image& image : zones_[columns[column].zone].atoms) {
+        const int first = links_.find(image).first * sheets_;
+        for (int row = first; row < first + sheets_; ++row) in_row[row].push_back(column);
+      }
+    }
+    return pattern_of(in_row, count(columns));
+  }
+
+  void plan_a(Batch& batch) const {
+    std::unordered_map<Stencil, int, SameStencil, SameStencil> numbers;
+    std::vector<std::vector<int>> in_row(rows());
+    for (int row = 0; row < rows(); ++row) {
+      const std::vector<Links::Link>& links = links_.of_row(row / sheets_);
+      for (auto link = links.begin(); link != links.end();) {
+        const int atom = link->column;
+        Stencil stencil;
+        for (; link != links.end() && link->column == atom; ++link)
+          stencil.couplings.push_back(link->coupling);
+        for (int sheet = 0; sheet < sheets_; ++sheet) {
+          in_row[row].push_back(atom * sheets_ + sheet);
+          stencil.quarter_turns = sheet - row % sheets_;
+          stencil.diagonal = in_row[row].back() == row;
+          batch.a_stencil.push_back(numbers.try_emplace(stencil, count(numbers)).first->second);
+        }
+      }
+    }
+    batch.a = pattern_of(in_row, rows());
+    batch.stencils.resize(numbers.size());
+    while (!numbers.empty()) {
+      auto entry = numbers.extract(numbers.begin());
+      batch.stencils[entry.mapped()] = std::move(entry.key());
+    }
+  }
+
+  // A's pattern is symmetric, so a source's row lists the rows of its column.
+  void plan_b(Batch& batch) const {
+    const auto entry = [&](int row, const Batch::Column& column) {
+      return Batch::Entry{column.member,
+                          batch.a_stencil[block_at(batch.a, row, source_row(column))]};
+    };
+    std::vector<std::vector<int>> in_row(rows());
+    for (int column = 0; column < count(batch.columns); ++column) {
+      const int source = source_row(batch.columns[column]);
+      batch.c_entries.push_back(entry(source, batch.columns[column]));
+      for (int k = batch.a.row_start()[source]; k < batch.a.row_start()[source + 1]; ++k) {
+        const int row = batch.a.column()[k];
+        if (block_at(batch.x, row, column) >= 0) in_row[row].push_back(column);
+      }
+    }
+    batch.b = pattern_of(in_row, count(batch.columns));
+    for (int row = 0; row < rows(); ++row) {
+      for (const int column : in_row[row])
+        batch.b_entries.push_back(entry(row, batch.columns[column]));
+    }
+  }
+
+  void plan_reaches(Batch& batch, int column) const {
+    const std::vector<Image>& neighbours = zones_[batch.columns[column].zone].neighbours;
+    const int source = source_row(batch.columns[column]);
+    for (int neighbour = 0; neighbour < count(neighbours); ++neighbour) {
+      const auto [atom, away] = links_.find(neighbours[neighbour]);
+      for (Links::Link link : links_.of_row(atom)) {
+        link.coupling.translation = sum(link.coupling.translation, opposite(away));
+        if (link.column * sheets_ == source)
+          batch.reaches.push_back({column, neighbour, {{link.coupling}}, -1});
+        for (int sheet = 0; sheet < sheets_; ++sheet) {
+          const int block = block_at(batch.x, link.column * sheets_ + sheet, column);
+          if (block >= 0)
+            batch.reaches.push_back({column, neighbour, {{link.coupling}, sheet}, block});
+        }
+      }
+    }
+  }
+
+  const std::vector<Zone>& zones_;
+  Links links_;
+  int sheets_;
 };
 
 }  // namespace
 
-Batch make_batch(const Structure& structure, Reference& reference,
-                 const std::vector<std::vector<Neighbour>>& zones, int members) {
-  const Rows atoms(structure, zones);
-  const std::vector<std::map<int, Coupling>> coupled = couple(structure, reference, atoms);
-  const int sources = count(zones);
-
-  std::vector<Coupling> couplings;
-  std::map<Coupling, int> numbers;
-  const auto number = [&](const Coupling& coupling) {
-    const auto [entry, is_new] = numbers.try_emplace(coupling, count(couplings));
-    if (is_new) couplings.push_back(coupling);
-    return entry->second;
-  };
-  std::vector<int> source_row;
-  std::vector<int> source_coupling;
-  for (const std::vector<Neighbour>& zone : zones) {
-    source_row.push_back(atoms.index.at(zone.front().image));
-    source_coupling.push_back(number(coupled[source_row.back()].at(source_row.back())));
-  }
-
-  PatternBuilder a;
-  PatternBuilder x;
-  PatternBuilder b;
-  std::vector<int> a_coupling;
-  std::vector<Batch::Entry> b_entries;
-  for (int row = 0; row < count(atoms.rows); ++row) {
-    for (const auto& [column, coupling] : coupled[row]) {
-      a.column.push_back(column);
-      a_coupling.push_back(number(coupling));
-    }
-    for (int member = 0; member < members; ++member) {
-      for (const int source : atoms.rows[row].sources) {
-        x.column.push_back(member * sources + source);
-        const auto to_source = coupled[row].find(source_row[source]);
-        if (to_source == coupled[row].end()) continue;
-        b.column.push_back(member * sources + source);
-        b_entries.push_back({member, number(to_source->second)});
-      }
-    }
-    for (PatternBuilder* pattern : {&a, &x, &b}) pattern->end_row();
-  }
-  return {sources,
-          members,
-          a.finish(count(atoms.rows)),
-          x.finish(members * sources),
-          b.finish(members * sources),
-          std::move(couplings),
-          std::move(a_coupling),
-          std::move(b_entries),
-          std::move(source_coupling)};
+Batch make_batch(const GreenProblem& problem, const Reference& reference,
+                 const std::vector<Zone>& zones, int members, std::vector<Batch::Column> columns) {
+  return Planner(problem, reference, zones).plan(members, std::move(columns));
 }
 
 }  // namespace kokkr::detail

@@ -1,49 +1,52 @@
-// The shape of the linear system for some sources at several energies. No value enters it.
+// The shape of the linear system for some sources at several energies or k-points, its *members*.
+// No value enters it.
 #pragma once
 
-#include <array>
 #include <vector>
 
-#include <kokkr/block/shape.hpp>
-#include <kokkr/kkr/reference.hpp>
+#include <kokkr/block/pattern.hpp>
+#include <kokkr/kkr/links.hpp>
 
 namespace kokkr::detail {
 
-/// All that the block between two atoms depends on. Equal couplings are stored once.
-struct Coupling {
-  struct End {
-    int species = 0;
-    double barrier_radius = 0;
-    /// This end's kind of cluster, and the other end's place in it, or -1 if it lies outside.
-    int cluster = 0, partner = -1;
-
-    auto key() const { return std::tie(species, barrier_radius, cluster, partner); }
-  };
-  End row, column;
-
-  bool on_site() const { return row.partner == 0; }
-  bool operator<(const Coupling& other) const {
-    return std::pair(row.key(), column.key()) < std::pair(other.row.key(), other.column.key());
-  }
-};
-
-/// Rows are the atoms of all zones, along a space-filling curve. Columns of X and B are numbered
-/// member * sources + source, where a member is one energy.
-struct Batch {
-  struct Entry {
-    int member, coupling;
-  };
-
-  int sources = 0, members = 0;
-  BlockPattern a, x, b;
+/// The couplings between two rows. Each counts with cos(2 pi k . translation + quarter_turns pi /
+/// 2).
+struct Stencil {
   std::vector<Coupling> couplings;
-  std::vector<int> a_coupling;       // for each block of A
-  std::vector<Entry> b_entries;      // for each block of B
-  std::vector<int> source_coupling;  // each source's with itself
+  int quarter_turns = 0;  // the column's sheet, less the row's
+  bool diagonal = false;
 };
 
-/// Each zone begins with its source.
-Batch make_batch(const Structure& structure, Reference& reference,
-                 const std::vector<std::vector<Neighbour>>& zones, int members);
+/// A row is one sheet of an atom, and a column of X and B one source in one member.
+struct Batch {
+  struct Column {
+    int member, zone;
+  };
+  struct Entry {
+    int member, stencil;
+  };
+  /// A term of an off-diagonal block: the stencil times S X, or alone if there is no block of X.
+  struct Reach {
+    int column, neighbour;
+    Stencil stencil;
+    int x_block;
+  };
+
+  int members;
+  std::vector<Column> columns;
+  BlockPattern a, x, b;
+  std::vector<int> kinds;         // as in Links
+  std::vector<Stencil> stencils;  // distinct, so that equal blocks are stored once
+  std::vector<int> a_stencil;     // for each block of A
+  std::vector<Entry> b_entries;   // for each block of B
+  std::vector<Entry> c_entries;   // for each column, the source with itself
+  std::vector<Reach> reaches;
+
+  /// Of A and B.
+  double stored_blocks() const { return 1.0 * members * count(stencils) + count(b_entries); }
+};
+
+Batch make_batch(const GreenProblem& problem, const Reference& reference,
+                 const std::vector<Zone>& zones, int members, std::vector<Batch::Column> columns);
 
 }  // namespace kokkr::detail

@@ -8,23 +8,36 @@
 
 namespace kokkr::detail {
 
-/// One l at one energy. The trace of the Green function over the sphere is the sum over L of
-/// single_site + weight G_LL.
-struct Channel {
-  Scalar t;            // -sin(delta) exp(i delta) / k
-  Scalar single_site;  // the integral of -i k R H r^2
-  Scalar weight;       // the integral of R^2 r^2
+/// The Green function of a channel L at r = r' is single_site + weight G_LL.
+struct WaveProducts {
+  Scalar single_site;  // -i k R H
+  Scalar weight;       // R R
+
+  /// Of all L with one l, given the trace of their G_LL.
+  Scalar trace(int l, Scalar structural) const {
+    return (2.0 * l + 1) * single_site + weight * structural;
+  }
 };
 
-std::vector<Channel> scatter(const SquareWell& well, double radius, int lmax, Scalar energy);
+/// One l at one energy.
+struct Channel {
+  Scalar t;                           // -sin(delta) exp(i delta) / k
+  Scalar phase_shift;                 // with its real part between -pi/2 and pi/2
+  WaveProducts integrals;             // over r, with r^2
+  std::vector<WaveProducts> profile;  // at the radii of a density, if asked for
+};
 
-/// The table holds r V(r).
-std::vector<Channel> scatter(const RadialTable& table, double radius, int lmax, Scalar energy);
+struct ScatteringOptions {
+  int lmax;
+  bool relativistic = false;  // scalar-relativistic
+  bool profile = false;
+};
+
+/// For each l. A table holds r V(r).
+std::vector<Channel> scatter(const Potential& potential, double radius, Scalar energy,
+                             const ScatteringOptions& options);
 
 /// Just the t of each l.
 std::vector<Scalar> t_matrix(const SquareWell& well, double radius, int lmax, Scalar energy);
-
-/// With its real part between -pi/2 and pi/2.
-Scalar phase_shift(Scalar t, Scalar energy);
 
 }  // namespace kokkr::detail

@@ -25,9 +25,13 @@ std::vector<double> norms(const std::vector<double>& sums) {
 template <class Real, class Space>
 DeviceEngine<Real, Space>::DeviceEngine(const Space& space, const MatrixShape* a,
                                         const VectorShape& x, const PlanOptions& options)
-    : workspace_(std::make_unique<Workspace<Real, Space>>(space, a, x, options)),
-      controls_(x.scalar_columns()),
-      running_(x.pattern.columns()) {}
+    : DeviceEngine(space, Plan<Real, Space>(space, a, x, options)) {}
+
+template <class Real, class Space>
+DeviceEngine<Real, Space>::DeviceEngine(const Space& space, const Plan<Real, Space>& plan)
+    : workspace_(std::make_unique<Workspace<Real, Space>>(space, plan)),
+      controls_(plan.vector.scalar_columns()),
+      running_(plan.vector.pattern.columns()) {}
 
 template <class Real, class Space>
 DeviceEngine<Real, Space>::~DeviceEngine() = default;

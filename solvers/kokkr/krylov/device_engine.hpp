@@ -13,6 +13,8 @@
 namespace kokkr::detail {
 
 template <class Real, class Space>
+struct Plan;
+template <class Real, class Space>
 struct Workspace;
 
 template <class Real, class Space>
@@ -24,6 +26,7 @@ class DeviceEngine final : public Engine {
   /// Plans and allocates. `a` is null if only matrix-free operators will be used.
   DeviceEngine(const Space& space, const MatrixShape* a, const VectorShape& x,
                const PlanOptions& options);
+  DeviceEngine(const Space& space, const Plan<Real, Space>& plan);
   ~DeviceEngine() override;
 
   /// The memory of X, the work vectors and the plan, for each block of X with `pairs` products.

@@ -44,22 +44,21 @@ struct Workspace {
     Vector correction, result;  // z, and M times a vector
   };
 
-  Workspace(const Space& execution_space, const MatrixShape* a_shape, const VectorShape& x_shape,
-            const PlanOptions& options)
+  Workspace(const Space& execution_space, Plan<Real, Space> planned)
       : space(execution_space),
-        plan(space, a_shape, x_shape, options),
+        plan(std::move(planned)),
         w(new_vector()),
         u(new_vector()),
         v(new_vector()),
         p(new_vector()),
         d(new_vector()),
         scratch(new_vector()),
-        b_block(uninitialized<int>(space, "kokkr::b_block", x_shape.pattern.blocks())),
-        running(uninitialized<int>(space, "kokkr::running", x_shape.pattern.columns())),
-        controls(uninitialized<Control>(space, "kokkr::controls", x_shape.scalar_columns())),
+        b_block(uninitialized<int>(space, "kokkr::b_block", plan.vector.pattern.blocks())),
+        running(uninitialized<int>(space, "kokkr::running", plan.vector.pattern.columns())),
+        controls(uninitialized<Control>(space, "kokkr::controls", plan.vector.scalar_columns())),
         recurrences(uninitialized<Recurrence<Real>>(space, "kokkr::recurrences", controls.size())),
         partials(uninitialized<double>(space, "kokkr::partial_sums",
-                                       b_block.size() * x_shape.block_columns * max_sums)),
+                                       b_block.size() * plan.vector.block_columns * max_sums)),
         totals(uninitialized<double>(space, "kokkr::totals", controls.size() * max_sums)),
         shadow_table(array_from(space, "kokkr::shadow_table", Shadow<Real>::make_table())) {}
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <kokkr/block/host_system.hpp>
-#include <kokkr/kkr/machine.hpp>
+#include <kokkr/material/green_problem.hpp>
+#include <kokkr/parallel/for_each.hpp>
 
 namespace kokkr::detail {
 
@@ -12,7 +13,8 @@ struct StatedSystem {
   std::vector<Scalar> constants;  // C, as [source][row][column]
 };
 
-/// Of all sources, at the first energy.
-StatedSystem state_system(const GreenProblem& problem, const Machine& machine);
+/// Of all sources at one point, and in a sum over k-points at Gamma.
+StatedSystem state_system(const GreenProblem& problem, int spin, int energy,
+                          const ForEach& for_each);
 
 }  // namespace kokkr::detail

@@ -1,0 +1,92 @@
+// Threads that work beside their maker, and end together at the first error.
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <functional>
+#include <future>
+#include <mutex>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <kokkr/parallel/waiting.hpp>
+
+namespace kokkr::detail {
+
+class Crew {
+ public:
+  using Task = std::function<void()>;
+
+  /// Runs the first task on this thread, and each other on a new one. Passes on the first error.
+  void run(const std::vector<Task>& tasks) {
+    std::vector<std::future<void>> others;
+    guarded([&] {
+      for (std::size_t k = 1; k < tasks.size(); ++k)
+        others.push_back(std::async(std::launch::async, [&, k] { guarded(tasks[k]); }));
+      tasks[0]();
+    });
+    others.clear();
+    if (error_) std::rethrow_exception(error_);
+  }
+
+  /// The other tasks should then give up, by any exception.
+  bool failed() const { return failed_; }
+
+ private:
+  void guarded(const Task& task) {
+    try {
+      task();
+    } catch (...) {
+      if (!failed_.exchange(true)) error_ = std::current_exception();
+    }
+  }
+
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr error_;
+};
+
+/// Passes things from one thread to another, and holds one at most. Both call `check` while they
+/// wait, and are freed by its exception.
+template <class T>
+class Handover {
+ public:
+  explicit Handover(Crew::Task check) : check_(std::move(check)) {}
+
+  void put(T thing) {
+    wait([&] { return !full_; });
+    thing_.emplace(std::move(thing));
+    full_ = true;
+  }
+
+  /// Nothing more will be put.
+  void close() { closed_ = true; }
+
+  std::optional<T> take() {
+    awaited_ = true;
+    wait([&] { return closed_ || full_; });
+    awaited_ = false;
+    if (!full_) return std::nullopt;
+    std::optional<T> thing = std::exchange(thing_, std::nullopt);
+    full_ = false;
+    return thing;
+  }
+
+  /// Whether the taker has nothing to do.
+  bool idle() const { return !full_ && awaited_; }
+
+ private:
+  template <class Condition>
+  void wait(const Condition& condition) const {
+    wait_until([&] {
+      check_();
+      return condition();
+    });
+  }
+
+  Crew::Task check_;
+  std::optional<T> thing_;
+  std::atomic<bool> full_ = false, closed_ = false, awaited_ = false;
+};
+
+}  // namespace kokkr::detail

@@ -1,0 +1,32 @@
+// Independent tasks on the host's cores, from Kokkos' own thread or from one beside it.
+#pragma once
+
+#include <functional>
+#include <thread>
+#include <vector>
+
+namespace kokkr::detail {
+
+class HostThreads {
+ public:
+  /// A thread that feeds a GPU gives way to the one that drives it, and one that merely helps gives
+  /// way to both. The values are Linux's.
+  enum class Niceness { feeder = 5, helper = 19 };
+
+  /// On Kokkos' thread.
+  HostThreads();
+
+  /// Runs `work(0)` to `work(count - 1)`, and passes on the first exception.
+  void for_each(int count, const std::function<void(int)>& work) const;
+
+  /// To be called first on a new thread. That would else stay on the one core to which OpenMP has
+  /// bound its parent, and start a team of its own in LAPACK.
+  void adopt(Niceness niceness) const;
+
+ private:
+  std::thread::id owner_ = std::this_thread::get_id();
+  int threads_;
+  std::vector<int> cores_;  // of all Kokkos' threads
+};
+
+}  // namespace kokkr::detail

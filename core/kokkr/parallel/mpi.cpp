@@ -1,0 +1,115 @@
+// The communicator of all ranks. A failure of MPI itself ends the job, as is MPI's default.
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+
+#include <kokkr/base/error.hpp>
+#include <kokkr/parallel/communicator.hpp>
+#include <kokkr/parallel/mpi_mailbox.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+std::pair<int, int> rank_and_size(MPI_Comm ranks) {
+  std::pair<int, int> place;
+  MPI_Comm_rank(ranks, &place.first);
+  MPI_Comm_size(ranks, &place.second);
+  return place;
+}
+
+class MpiCommunicator final : public Communicator {
+ public:
+  MpiCommunicator() {
+    int level = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
+    serves_threads_ = level >= MPI_THREAD_SERIALIZED;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node_);
+    const auto [rank, size] = rank_and_size(MPI_COMM_WORLD);
+    const auto [node_rank, node_size] = rank_and_size(node_);
+    set_place(rank, size, node_rank, node_size);
+  }
+
+  ~MpiCommunicator() override {
+    for (MPI_Win& window : windows_) MPI_Win_free(&window);
+    MPI_Comm_free(&node_);
+    MPI_Finalize();
+  }
+
+  std::unique_ptr<Mailbox> open_mailbox() override {
+    if (!serves_threads_) throw ResourceError("this MPI does not offer MPI_THREAD_SERIALIZED");
+    check();
+    return std::make_unique<MpiMailbox>(MPI_COMM_WORLD);
+  }
+
+  void* node_memory(std::size_t bytes) override {
+    check();
+    void* memory = nullptr;
+    auto size = static_cast<MPI_Aint>(node_rank() == 0 ? bytes : 0);
+    int unit = 1;
+    MPI_Win_allocate_shared(size, unit, MPI_INFO_NULL, node_, &memory, &windows_.emplace_back());
+    MPI_Win_shared_query(windows_.back(), 0, &size, &unit, &memory);
+    if (node_rank() == 0) std::memset(memory, 0, bytes);
+    MPI_Barrier(node_);
+    return memory;
+  }
+
+ private:
+  std::optional<Failure> first_failure(const std::optional<Failure>& own) override {
+    int first = own ? rank() : size();
+    std::vector<MPI_Request> request(1);
+    MPI_Iallreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD, request.data());
+    wait_until([&] { return completed(request); });
+    if (first == size()) return std::nullopt;
+
+    Failure failure = own.value_or(Failure{});
+    int head[] = {failure.bad_input ? 1 : 0, count(failure.message)};
+    MPI_Bcast(head, 2, MPI_INT, first, MPI_COMM_WORLD);
+    failure.bad_input = head[0] != 0;
+    failure.message.resize(head[1]);
+    MPI_Bcast(failure.message.data(), head[1], MPI_CHAR, first, MPI_COMM_WORLD);
+    if (first != 0) failure.message += " (on rank " + std::to_string(first) + ")";
+    return failure;
+  }
+
+  std::vector<std::size_t> swap_sizes(std::vector<std::size_t> sizes) override {
+    constexpr int bytes = sizeof(std::size_t);
+    MPI_Alltoall(MPI_IN_PLACE, bytes, MPI_BYTE, sizes.data(), bytes, MPI_BYTE, MPI_COMM_WORLD);
+    return sizes;
+  }
+
+  void swap_bytes(const std::vector<Bytes>& out, const std::vector<Bytes>& in) override {
+    std::vector<MPI_Request> requests;
+    for (int other = 0; other < size(); ++other) {
+      in_pieces(in[other].data, in[other].size, [&](char* first, int bytes) {
+        MPI_Irecv(first, bytes, MPI_BYTE, other, 0, MPI_COMM_WORLD, &requests.emplace_back());
+      });
+      in_pieces(out[other].data, out[other].size, [&](char* first, int bytes) {
+        MPI_Isend(first, bytes, MPI_BYTE, other, 0, MPI_COMM_WORLD, &requests.emplace_back());
+      });
+    }
+    MPI_Waitall(count(requests), requests.data(), MPI_STATUSES_IGNORE);
+  }
+
+  void reduce_in_place(std::vector<double>& values, Reduction reduction) override {
+    const MPI_Op operations[] = {MPI_SUM, MPI_MIN, MPI_MAX};
+    MPI_Allreduce(MPI_IN_PLACE, values.data(), count(values), MPI_DOUBLE,
+                  operations[static_cast<int>(reduction)], MPI_COMM_WORLD);
+  }
+
+  MPI_Comm node_ = MPI_COMM_NULL;
+  std::vector<MPI_Win> windows_;
+  bool serves_threads_ = false;
+};
+
+}  // namespace
+
+// Without a launcher MPI is left alone: it would start a daemon, which some login nodes forbid.
+std::unique_ptr<Communicator> start_communicator() {
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PMI_ID",
+                           "MV2_COMM_WORLD_RANK", "SLURM_STEP_ID", "PALS_RANKID", "ALPS_APP_PE"}) {
+    if (std::getenv(name) != nullptr) return std::make_unique<MpiCommunicator>();
+  }
+  return std::make_unique<Communicator>();
+}
+
+}  // namespace kokkr::detail

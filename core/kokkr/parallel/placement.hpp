@@ -1,0 +1,31 @@
+// Which GPU and how many cores a rank has, and with whom it shares them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <kokkr/parallel/communicator.hpp>
+#include <kokkr/parallel/turn.hpp>
+
+namespace kokkr::detail {
+
+/// Adds to Kokkos' options, unless the user has chosen: the ranks of a node go round its GPUs, and
+/// divide its cores.
+std::vector<std::string> with_binding(std::vector<std::string> options, const Communicator& world);
+
+/// One rank's copies overlap another's kernels, and neither is cut into time slices.
+struct GpuTurns {
+  Turn transfers, kernels;
+};
+
+struct Placement {
+  int node_ranks = 1;
+  int sharers = 1;                 // of this rank's GPU, or without one, of its node
+  GpuTurns* turns = nullptr;       // if it shares a GPU
+  std::vector<std::string> ranks;  // where each of them runs, in words
+};
+
+/// Collective. Kokkos must be running.
+Placement find_placement(Communicator& world);
+
+}  // namespace kokkr::detail

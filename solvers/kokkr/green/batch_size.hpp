@@ -1,0 +1,34 @@
+// How many sources and points are solved together.
+#pragma once
+
+#include <kokkr/green/machine.hpp>
+
+namespace kokkr::detail {
+
+class BatchLimits {
+ public:
+  /// From counts alone, before any geometry. Throws a ResourceError if one cluster or one zone
+  /// would not fit into memory.
+  BatchLimits(const GreenProblem& problem, const Points& points, const Machine& machine);
+
+  int sources() const { return sources_; }
+
+  /// Of A and B. How many a batch has shows only when it is planned: a crystal has few.
+  double stored_blocks() const { return stored_blocks_; }
+
+  /// How many members fill a batch of these few sources. `stencils` bounds those of a member.
+  double members(int sources, double stencils) const;
+
+  /// For how many points the host can hold this many blocks of rows. Throws unless for one.
+  double points(double row_blocks) const;
+
+ private:
+  double zone_, pairs_, block_bytes_, host_bytes_;
+  double columns_, stored_blocks_;
+  int sources_;
+};
+
+/// Throws a ResourceError unless the host can plan all sources as one batch.
+void require_room_for_all_sources(const GreenProblem& problem);
+
+}  // namespace kokkr::detail

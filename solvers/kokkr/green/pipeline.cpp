@@ -1,0 +1,154 @@
+#include <kokkr/green/feeder.hpp>
+#include <kokkr/green/pipeline.hpp>
+#include <kokkr/parallel/crew.hpp>
+#include <kokkr/parallel/share.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// The helper's next job is at most this part of its share of what is left, so that it ends first.
+constexpr double helper_caution = 0.5;
+
+struct Interrupted : std::exception {};
+
+class Pipeline {
+ public:
+  Pipeline(const Assignment& work, const Setting& setting, Mailbox& mailbox, RecordStore& store,
+           Effort& effort)
+      : work_(work),
+        setting_(setting),
+        store_(store),
+        effort_(effort),
+        update_(work.problem, work.timetable, mailbox, setting.machine.for_each()),
+        feeder_(work, update_, setting.machine.for_each(), setting.phases, [this] { check(); }) {}
+
+  void run() {
+    if (!setting_.machine.capacity().loads_beside) {
+      while (std::optional<Job> job = next_loaded()) solve(*job);
+      return;
+    }
+    std::vector<Crew::Task> tasks{[&] { drive(); }, [&] { feed(); }};
+    if (setting_.helper != nullptr) tasks.emplace_back([&] { help(); });
+    crew_.run(tasks);
+  }
+
+ private:
+  void check() {
+    update_.arrived();
+    if (crew_.failed() || setting_.stop() || update_.alarmed()) throw Interrupted();
+  }
+
+  std::optional<Job> next_loaded() {
+    check();
+    std::optional<Job> job = feeder_.next(work_.limits);
+    const Phases::Activity loading(setting_.phases, "load");
+    if (job) job->system = setting_.machine.load(job->dyson);
+    return job;
+  }
+
+  void solve(const Job& job) {
+    std::optional<Phases::Activity> activity(std::in_place, setting_.phases, "wait_for_gpu");
+    std::optional<HeldTurn> turn(std::in_place,
+                                 setting_.turns != nullptr ? &setting_.turns->kernels : nullptr);
+    activity.emplace(setting_.phases, "solve");
+    const Stopwatch watch;
+    Solved solved = solve_job(work_.problem, job, [&](double share) {
+      check();
+      setting_.progress((done_ + share * job.cost) / work_.cost);
+    });
+    turn.reset();
+    activity.emplace(setting_.phases, "checkpoint");
+    keep(Share::Side::worker, std::move(solved), job.cost, watch.seconds());
+  }
+
+  void keep(Share::Side side, Solved solved, double cost, double seconds) {
+    share_.record(side, cost, seconds);
+    const std::lock_guard lock(mutex_);
+    done_ = done_ + cost;
+    ++effort_.batches;
+    effort_.flops += solved.flops;
+    if (side == Share::Side::helper) effort_.helper_flops += solved.flops;
+    store_.add(std::move(solved.records));
+  }
+
+  // The three threads.
+
+  void drive() {
+    const auto take = [&] {
+      const Phases::Activity waiting(setting_.phases, "wait_for_batch");
+      return for_gpu_.take();
+    };
+    while (std::optional<Job> job = take()) solve(*job);
+  }
+
+  void feed() {
+    setting_.machine.adopt_thread(HostThreads::Niceness::feeder);
+    std::optional<BatchLimits> helper_limits;
+    if (setting_.helper != nullptr)
+      helper_limits.emplace(work_.problem, work_.points, *setting_.helper);
+    while (std::optional<Job> job = next_loaded()) {
+      for_gpu_.put(std::move(*job));
+      const double affordable = helper_caution * share_.of_helper() * feeder_.cost_left();
+      if (!helper_limits || !for_helper_.idle() || affordable < feeder_.source_cost()) continue;
+      if (std::optional<Job> small = feeder_.next(*helper_limits, affordable))
+        for_helper_.put(std::move(*small));
+    }
+    for_gpu_.close();
+    for_helper_.close();
+  }
+
+  void help() {
+    setting_.helper->adopt_thread(HostThreads::Niceness::helper);
+    while (std::optional<Job> job = for_helper_.take()) {
+      const Phases::Activity helping(setting_.phases, "solve_on_cpu");
+      const Stopwatch watch;
+      job->system = setting_.helper->load(job->dyson);
+      Solved solved = solve_job(work_.problem, *job, [&](double /*share*/) { check_crew(); });
+      keep(Share::Side::helper, std::move(solved), job->cost, watch.seconds());
+    }
+  }
+
+  /// For the helper, which must hold no lock that the others want: it may lose its core at any
+  /// time.
+  void check_crew() const {
+    if (crew_.failed()) throw Interrupted();
+  }
+
+  const Assignment& work_;
+  const Setting& setting_;
+  RecordStore& store_;
+  Effort& effort_;
+  OperatorUpdate update_;
+  Feeder feeder_;
+  Crew crew_;
+  Handover<Job> for_gpu_{[this] { check(); }}, for_helper_{[this] { check_crew(); }};
+  Share share_;
+  std::mutex mutex_;  // of the store and the effort
+  std::atomic<double> done_ = 0;
+};
+
+}  // namespace
+
+bool solve_points(const GreenProblem& problem, const Setting& setting, RecordStore& store,
+                  Effort& effort) {
+  setting.phases.enter("setup");
+  const Assignment work(problem, store.finished(), setting.groups, setting.machine, setting.world);
+  effort.groups = work.division.groups;
+  bool stopped = false;
+  {
+    const std::unique_ptr<Mailbox> mailbox = setting.world.open_mailbox();
+    setting.phases.enter("compute");
+    try {
+      Pipeline(work, setting, *mailbox, store, effort).run();
+    } catch (const Interrupted&) {
+      stopped = true;
+      mailbox->raise_alarm();
+      store.save();  // at once: a kill may follow
+    }
+  }
+  if (setting.world.reduce(stopped ? 1 : 0, Reduction::greatest) == 0) return true;
+  if (!stopped) store.save();
+  return false;
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <kokkr/base/lapack.hpp>
+#include <kokkr/base/quadrature.hpp>
+#include <kokkr/kkr/contour.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// In Ry. A band's density of states says little beyond this.
+constexpr double longest_step = 0.2;
+
+/// A fine rule for the weight 1 / (exp(30 x) + 1), from -1 to infinity.
+std::vector<Node> fermi_measure() {
+  constexpr int panels = 100;
+  constexpr double width = 0.1;
+  std::vector<Node> nodes;
+  for (int panel = 0; panel < panels; ++panel) {
+    for (const auto& [x, weight] : gauss_legendre(32, panel * width - 1, (panel + 1) * width - 1))
+      nodes.push_back({x, weight / (std::exp(30 * x) + 1)});
+  }
+  return nodes;
+}
+
+/// Gauss' rule for that weight. Lanczos' recurrence gives its Jacobi matrix, whose eigenvalues are
+/// the nodes (Golub and Welsch).
+std::vector<Node> gauss_fermi(int points) {
+  const std::vector<Node> measure = fermi_measure();
+  std::vector<double> lower(measure.size());
+  std::vector<double> polynomial(measure.size(), 1);
+  std::vector<double> diagonal(points);
+  std::vector<double> norms(points);
+  for (int n = 0; n < points; ++n) {
+    double squared = 0;
+    for (int k = 0; k < count(measure); ++k) {
+      squared += measure[k].weight * polynomial[k] * polynomial[k];
+      diagonal[n] += measure[k].weight * polynomial[k] * polynomial[k] * measure[k].x;
+    }
+    diagonal[n] /= squared;
+    norms[n] = std::sqrt(squared);
+    for (int k = 0; k < count(measure); ++k) {
+      const double unit = polynomial[k] / norms[n];
+      polynomial[k] =
+          (measure[k].x - diagonal[n]) * unit - norms[n] * std::exchange(lower[k], unit);
+    }
+  }
+  std::vector<double> vectors(static_cast<std::size_t>(points) * points);
+  std::vector<double> work(2 * diagonal.size());
+  int info = 0;
+  dstev_("V", &points, diagonal.data(), norms.data() + 1, vectors.data(), &points, work.data(),
+         &info, 1);
+  std::vector<Node> nodes(points);
+  for (int n = 0; n < points; ++n)
+    nodes[n] = {diagonal[n], std::pow(norms[0] * vectors[n * points], 2)};
+  return nodes;
+}
+
+}  // namespace
+
+void lay_contour(GreenProblem& problem) {
+  if (!problem.contour) return;
+  const Contour& contour = *problem.contour;
+  const Scalar first_pole = imaginary_unit * pi * boltzmann * contour.temperature;
+  const Scalar height = 2.0 * contour.poles * first_pole;
+  problem.energies.clear();
+  problem.weights.clear();
+  const auto add = [&](const std::vector<Node>& nodes, Scalar origin, Scalar scale) {
+    for (const auto& [x, weight] : nodes) {
+      problem.energies.push_back(origin + x * scale);
+      problem.weights.push_back(weight * scale);
+    }
+  };
+  add(gauss_legendre(contour.points[0], 0, 1), contour.bottom, height);
+  add(gauss_legendre(contour.points[1], contour.bottom, contour.fermi - contour.edge()), height, 1);
+  add(gauss_fermi(contour.points[2]), contour.fermi + height, contour.edge());
+  for (int pole = contour.poles; pole > 0; --pole)
+    add({{2.0 * pole - 1, -2}}, contour.fermi, first_pole);
+}
+
+// Newton's step, then secants; and bisection where those leave the interval that holds the level.
+double next_fermi(const Contour& contour, const std::vector<FermiTrial>& trials) {
+  if (trials.empty() || !contour.electrons) return contour.fermi;
+  const FermiTrial& last = trials.back();
+  const double lacking = *contour.electrons - last.electrons;
+  double slope = last.dos;
+  if (trials.size() > 1) {
+    const FermiTrial& before = trials[trials.size() - 2];
+    slope = (last.electrons - before.electrons) / (last.fermi - before.fermi);
+  }
+  const double step = std::min(slope > 0 ? std::abs(lacking) / slope : longest_step, longest_step);
+
+  double room = lacking > 0 ? HUGE_VAL : last.fermi - contour.bottom - contour.edge();
+  for (const FermiTrial& trial : trials) {
+    const bool beyond = (*contour.electrons - trial.electrons) * lacking < 0;
+    if (beyond && (trial.fermi - last.fermi) * lacking > 0)
+      room = std::min(room, std::abs(trial.fermi - last.fermi));
+  }
+  return last.fermi + std::copysign(step < room ? step : room / 2, lacking);
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include <kokkr/kkr/links.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// A pair that is in both of its clusters was listed twice, with one partner each time.
+void merge_halves(std::vector<Links::Link>& links) {
+  const auto pair = [](const Links::Link& link) {
+    return std::tie(link.column, link.coupling.translation);
+  };
+  std::sort(links.begin(), links.end(),
+            [&](const auto& a, const auto& b) { return pair(a) < pair(b); });
+  std::size_t kept = 0;
+  for (const Links::Link& link : links) {
+    if (kept == 0 || pair(link) != pair(links[kept - 1])) links[kept++] = link;
+    Coupling& whole = links[kept - 1].coupling;
+    whole.row.partner = std::max(whole.row.partner, link.coupling.row.partner);
+    whole.column.partner = std::max(whole.column.partner, link.coupling.column.partner);
+  }
+  links.resize(kept);
+}
+
+}  // namespace
+
+std::size_t Links::HashImage::operator()(const Image& image) const {
+  std::size_t hash = image.site;
+  for (const int cells : image.translation) hash = hash * 1000003 + cells;
+  return hash;
+}
+
+Links::Links(const GreenProblem& problem, const Reference& reference,
+             const std::vector<Zone>& zones)
+    : periodic_(problem.sums_k_points()) {
+  const std::vector<Image> images = number_atoms(problem.structure, zones);
+  std::unordered_map<int, int> kind_numbers;
+  std::vector<int> kind;
+  for (const Image& image : images) {
+    const auto [entry, is_new] =
+        kind_numbers.try_emplace(reference.cluster(image.site).kind, count(kinds_));
+    if (is_new) kinds_.push_back(entry->first);
+    kind.push_back(entry->second);
+  }
+
+  links_.resize(images.size());
+  for (int centre = 0; centre < atoms(); ++centre) {
+    const std::vector<Image>& cluster = reference.cluster(images[centre].site).images;
+    for (int place = 0; place < count(cluster); ++place) {
+      const auto [other, away] = find(cluster[place].shifted(images[centre].translation));
+      if (other < 0) continue;
+      const Coupling::End near{kind[centre], place};
+      const Coupling::End far{kind[other], -1};
+      links_[other].push_back({centre, {far, near, away}});
+      links_[centre].push_back({other, {near, far, opposite(away)}});
+    }
+  }
+  for (std::vector<Link>& row : links_) merge_halves(row);
+}
+
+std::vector<Image> Links::number_atoms(const Structure& structure, const std::vector<Zone>& zones) {
+  std::vector<Image> found;
+  for (const Zone& zone : zones) {
+    for (const Image& image : zone.atoms) {
+      if (numbers_.try_emplace(image).second) found.push_back(image);
+    }
+  }
+  std::vector<Image> ordered;
+  for (const int index : curve_order(structure, found)) {
+    numbers_[found[index]] = count(ordered);
+    ordered.push_back(found[index]);
+  }
+  return ordered;
+}
+
+std::pair<int, Translation> Links::find(const Image& image) const {
+  if (periodic_) return {numbers_.at({image.site, {}}), image.translation};
+  const auto entry = numbers_.find(image);
+  return {entry != numbers_.end() ? entry->second : -1, {}};
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,63 @@
+// The atoms of some zones, and which of them the reference system couples.
+#pragma once
+
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include <kokkr/kkr/reference.hpp>
+#include <kokkr/kkr/zones.hpp>
+
+namespace kokkr::detail {
+
+/// All that the block between two atoms depends on.
+struct Coupling {
+  struct End {
+    int kind;     // an index into Links::kinds
+    int partner;  // the other end's place in this one's cluster, or -1 if it lies outside
+  };
+  End row, column;
+  Translation translation;  // from the column's cell to the row's, in a sum over k-points
+
+  auto key() const {
+    return std::tie(row.kind, row.partner, column.kind, column.partner, translation);
+  }
+};
+
+/// Two atoms are coupled if either is in the other's cluster. In a sum over k-points, all images of
+/// a site are one atom, so that a pair can be coupled many times.
+class Links {
+ public:
+  struct Link {
+    int column;
+    Coupling coupling;
+  };
+
+  Links(const GreenProblem& problem, const Reference& reference, const std::vector<Zone>& zones);
+
+  /// They lie along a space-filling curve.
+  int atoms() const { return count(links_); }
+
+  /// The atom, or -1; and how far the image is from it.
+  std::pair<int, Translation> find(const Image& image) const;
+
+  /// By column.
+  const std::vector<Link>& of_row(int atom) const { return links_[atom]; }
+
+  /// Those of the reference system that occur.
+  const std::vector<int>& kinds() const { return kinds_; }
+
+ private:
+  struct HashImage {
+    std::size_t operator()(const Image& image) const;
+  };
+
+  std::vector<Image> number_atoms(const Structure& structure, const std::vector<Zone>& zones);
+
+  bool periodic_;
+  std::unordered_map<Image, int, HashImage> numbers_;
+  std::vector<std::vector<Link>> links_;
+  std::vector<int> kinds_;
+};
+
+}  // namespace kokkr::detail

@@ -1,0 +1,35 @@
+#include <kokkr/base/require.hpp>
+#include <kokkr/kkr/zones.hpp>
+
+namespace kokkr::detail {
+
+Zone zone_of(const GreenProblem& problem, const NeighbourSearch& search, int site) {
+  Zone zone{{site, {}}, {}, 0, off_diagonal_neighbours(problem, search, site)};
+  if (problem.sums_k_points()) {
+    for (int other = 0; other < problem.structure.sites(); ++other)
+      zone.atoms.push_back({other, {}});
+    return zone;
+  }
+  zone.source = problem.structure.home(site);
+  for (const Neighbour& atom : problem.zone_radius ? search.within(site, *problem.zone_radius)
+                                                   : search.at_most(site, problem.zone_sites)) {
+    zone.atoms.push_back(atom.image.shifted(zone.source.translation));
+    zone.radius = atom.distance;
+  }
+  require(zone.neighbours.size() < zone.atoms.size(),
+          "output.off_diagonal_sites is {}, but the zone of site {} holds only {} other atoms",
+          zone.neighbours.size(), site, zone.atoms.size() - 1);
+  for (Image& neighbour : zone.neighbours) neighbour = neighbour.shifted(zone.source.translation);
+  return zone;
+}
+
+std::vector<Image> off_diagonal_neighbours(const GreenProblem& problem,
+                                           const NeighbourSearch& search, int site) {
+  std::vector<Image> images;
+  if (problem.off_diagonal_sites == 0) return images;
+  const std::vector<Neighbour> nearest = search.at_least(site, problem.off_diagonal_sites + 1);
+  for (int k = 1; k <= problem.off_diagonal_sites; ++k) images.push_back(nearest.at(k).image);
+  return images;
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,74 @@
+#include <gmock/gmock.h>
+
+#include <kokkr/kkr/contour.hpp>
+
+#include "support/crystals.hpp"
+
+namespace kokkr::test {
+namespace {
+
+GreenProblem with_contour(double fermi) {
+  GreenProblem problem = well_crystal({Lattice::fcc, 6.82}, 2, 19, {});
+  problem.contour = {-0.8, fermi, {}, 1200, {4, 10, 3}, 4};
+  return problem;
+}
+
+TEST(Contour, FillsALevelAsTheFermiFunctionDoes) {
+  GreenProblem problem;
+  problem.contour = {-0.5, 0.6, {}, 800, {20, 60, 16}, 10};
+  detail::lay_contour(problem);
+  ASSERT_EQ(count(problem.energies), problem.contour->size());
+  for (const double level : {-1.0, 0.1, 0.59, 0.6, 0.615, 0.9}) {
+    Scalar sum = 0;
+    for (int k = 0; k < count(problem.energies); ++k)
+      sum += problem.weights[k] / (problem.energies[k] - level);
+    const double filled =
+        level < -0.5 ? 0 : 1 / (std::exp((level - 0.6) / (detail::boltzmann * 800)) + 1);
+    EXPECT_NEAR(-sum.imag() / pi, filled, 1e-9) << level;
+  }
+}
+
+TEST(Contour, GivesADensityThatHoldsTheCharge) {
+  for (const bool relativistic : {false, true}) {
+    GreenProblem problem = with_contour(0.6);
+    problem.relativistic = relativistic;
+    const GreenResult result = green(problem);
+    const double radius = problem.species[0].radius;
+    const std::vector<double> r = detail::logarithmic_mesh(1e-5 * radius, radius, 257);
+    double charge = 0;
+    for (int i = 1; i < 257; ++i)
+      charge += std::log(r[1] / r[0]) / 3 * (i == 256 ? 1 : 2 + 2 * (i % 2)) * 4 * pi *
+                std::pow(r[i], 3) * result.density[0][i];
+    EXPECT_GT(charge, 1);
+    EXPECT_NEAR(charge / result.electrons, 1, 1e-4);
+  }
+}
+
+TEST(Contour, SolvesEachSpinByItself) {
+  GreenProblem problem = with_contour(0.6);
+  const double deep = green(problem).electrons;
+  problem.species[0].potentials = {detail::SquareWell{-2.0}};
+  const double shallow = green(problem).electrons;
+  problem.species[0].potentials.emplace_back(detail::SquareWell{-2.7});
+  problem.spins = 2;
+  const GreenResult both = green(problem);
+  EXPECT_GT(deep, shallow + 0.5);
+  EXPECT_NEAR(std::accumulate(both.charges[0].begin(), both.charges[0].end(), 0.0), shallow / 2,
+              1e-6);
+  EXPECT_NEAR(std::accumulate(both.charges[1].begin(), both.charges[1].end(), 0.0), deep / 2, 1e-6);
+}
+
+TEST(Contour, FindsTheFermiLevelFromEitherSide) {
+  const double electrons = green(with_contour(0.3)).electrons;
+  for (const double guess : {-0.3, 0.9}) {
+    GreenProblem problem = with_contour(guess);
+    problem.contour.value().electrons = electrons;
+    const GreenResult result = green(problem);
+    EXPECT_EQ(result.ending, detail::Ending::finished);
+    EXPECT_NEAR(result.electrons, electrons, 1e-6);
+    EXPECT_NEAR(result.problem.contour.value().fermi, 0.3, 1e-5);
+  }
+}
+
+}  // namespace
+}  // namespace kokkr::test

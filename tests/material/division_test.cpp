@@ -1,0 +1,54 @@
+// Equal parts of space, of costs, and of sites.
+#include <gmock/gmock.h>
+
+#include <kokkr/parallel/partition.hpp>
+#include <kokkr/parallel/share.hpp>
+
+#include "support/crystals.hpp"
+
+namespace kokkr::test {
+namespace {
+
+TEST(Partition, CutsSpaceIntoCompactPartsOfEqualWeight) {
+  const std::vector<detail::Vector3> points =
+      detail::make_structure({Lattice::sc, 1, 1, {12, 12, 12}}).positions;
+  std::vector<double> weights;
+  weights.reserve(points.size());
+  for (const detail::Vector3& point : points) weights.push_back(point.x < 4 ? 3 : 1);
+  const std::vector<int> part = detail::bisect_space(points, weights, 5);
+  std::vector<double> loads(5);
+  int cut_bonds = 0;
+  for (int k = 0; k < count(part); ++k) {
+    loads[part[k]] += weights[k];
+    for (const int stride : {1, 12, 144})
+      cut_bonds += k / stride % 12 < 11 && part[k] != part[k + stride] ? 1 : 0;
+  }
+  EXPECT_THAT(loads, testing::Each(testing::DoubleNear(576, 3)));
+  EXPECT_LT(cut_bonds, 4 * 144);  // as five slabs would
+}
+
+TEST(Partition, DealsUnequalCostsEvenly) {
+  EXPECT_EQ(detail::deal_by_cost({1, 9, 2, 3, 3}, 2),
+            (std::vector<std::vector<int>>{{1}, {3, 4, 2, 0}}));
+}
+
+TEST(Share, FollowsTheMeasuredSpeeds) {
+  detail::Share share;
+  EXPECT_LT(share.of_helper(), 0.01);
+  share.record(detail::Share::Side::worker, 90, 1);
+  share.record(detail::Share::Side::helper, 20, 2);
+  EXPECT_DOUBLE_EQ(share.of_helper(), 0.1);
+  for (int k = 0; k < 40; ++k) share.record(detail::Share::Side::helper, 30, 1);
+  EXPECT_NEAR(share.of_helper(), 0.25, 1e-5);
+}
+
+TEST(RandomAlloys, HaveTheirConcentrationsAndDependOnTheSeed) {
+  const std::vector<int> species = detail::random_alloy(101, {0.7, 0.25, 0.05}, 1);
+  EXPECT_EQ(std::count(species.begin(), species.end(), 0), 71);
+  EXPECT_EQ(std::count(species.begin(), species.end(), 2), 5);
+  EXPECT_EQ(species, detail::random_alloy(101, {0.7, 0.25, 0.05}, 1));
+  EXPECT_NE(species, detail::random_alloy(101, {0.7, 0.25, 0.05}, 2));
+}
+
+}  // namespace
+}  // namespace kokkr::test
