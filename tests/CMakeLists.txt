@@ -29,11 +29,15 @@ kokkr_configure(kokkr-tests HOST_ONLY)
 target_include_directories(kokkr-tests PRIVATE .)
 target_link_libraries(kokkr-tests PRIVATE kokkr_kernel_tests kokkr::c kokkr::solvers_host fmt::fmt GTest::gmock)
 
+if(KOKKR_ENABLE_MPI AND MPIEXEC_EXECUTABLE)
+  set(launcher ${MPIEXEC_EXECUTABLE})
+endif()
 gtest_discover_tests(kokkr-tests
   DISCOVERY_MODE PRE_TEST
   NO_PRETTY_VALUES
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-  PROPERTIES ENVIRONMENT KOKKR_TEST_DATA=${KOKKR_TEST_DATA} TIMEOUT 900)
+  PROPERTIES TIMEOUT 900 ENVIRONMENT KOKKR_TEST_DATA=${KOKKR_TEST_DATA}
+             ENVIRONMENT KOKKR_MPIEXEC=${launcher})
 
 add_subdirectory(../drivers/examples examples)
 get_directory_property(examples DIRECTORY ../drivers/examples BUILDSYSTEM_TARGETS)
@@ -80,10 +84,6 @@ target_sources(kokkr-tests PRIVATE
   support/files.cpp)
 target_link_libraries(kokkr-tests PRIVATE kokkr::tfqmrgpu kokkr::io HDF5::HDF5 nlohmann_json::nlohmann_json)
 add_dependencies(kokkr-tests kokkr)
-if(KOKKR_ENABLE_MPI AND MPIEXEC_EXECUTABLE)
-  set(launcher "${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG}")
-endif()
-set_source_files_properties(drivers/ranks_test.cpp PROPERTIES COMPILE_DEFINITIONS "KOKKR_MPIEXEC=\"${launcher}\"")
 
 # The first Python that has h5py. Without one these tests show as not run.
 set(h5py_missing TRUE)

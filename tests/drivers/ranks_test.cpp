@@ -1,5 +1,7 @@
 // The executable on several ranks, and stopped and restarted.
 
+#include <cstdlib>
+
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -35,7 +37,10 @@ constexpr const char* small_contour =
 
 class Runs : public testing::Test {
  protected:
-  static bool has_mpi() { return !std::string_view(KOKKR_MPIEXEC).empty(); }
+  static std::string mpiexec() {
+    const char* program = std::getenv("KOKKR_MPIEXEC");
+    return program != nullptr ? program : "";
+  }
 
   /// The variables are Open MPI's, for few cores and for containers.
   static std::string command(int ranks, const std::string& options) {
@@ -45,8 +50,8 @@ class Runs : public testing::Test {
             : fmt::format(
                   "env OMPI_MCA_rmaps_base_oversubscribe=1 "
                   "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_ALLOW_RUN_AS_ROOT=1 "
-                  "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 {} {} ",
-                  KOKKR_MPIEXEC, ranks);
+                  "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 {} -n {} ",
+                  mpiexec(), ranks);
     return launcher + "kokkr green in.toml --kokkos-num-threads=1 --report report.json " + options;
   }
   Finished run(int ranks, const std::string& options) const {
@@ -97,7 +102,7 @@ class Runs : public testing::Test {
 class Ranks : public Runs {
  protected:
   void SetUp() override {
-    if (!has_mpi()) GTEST_SKIP() << "built without MPI";
+    if (mpiexec().empty()) GTEST_SKIP() << "KOKKR_MPIEXEC names no launcher";
   }
 };
 
