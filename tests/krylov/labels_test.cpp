@@ -26,9 +26,9 @@ class Tools : public testing::Test {
     tools::set_begin_parallel_reduce_callback(kernel);
     tools::set_push_region_callback([](const char* label) { labels.insert(label); });
     tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle /*space*/, const char* label,
-                                         const void* /*data*/, std::uint64_t /*bytes*/) {
+                                         const void* /*data*/, std::uint64_t bytes) {
       labels.insert(label);
-      allocated.insert(label);
+      if (bytes > 0) allocated.insert(label);  // Kokkos asks CUDA for no bytes at each team launch
     });
   }
 

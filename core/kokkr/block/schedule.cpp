@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/base/require.hpp>
@@ -35,80 +36,84 @@ std::vector<int> by_column(const BlockPattern& a) {
   return order;
 }
 
-/// Makes one task per slot, without pairs, and returns the row of each.
-std::vector<int> list_zones(const BlockPattern& x, Schedule& schedule) {
+/// Without their pairs.
+void list_tasks(const BlockPattern& x, const std::vector<int>& member, int group_size,
+                Schedule& schedule) {
   auto& start = schedule.zone_start;
   start.assign(x.columns() + 1, 0);
   for (const int source : x.column()) ++start[source + 1];
   std::partial_sum(start.begin(), start.end(), start.begin());
 
-  std::vector<int> row_of_slot(x.blocks());
-  std::vector<int> filled(x.columns(), 0);
+  std::vector<int> leader(x.columns());  // the first source of its group
+  for (int source = 1; source < x.columns(); ++source) {
+    const bool joins = source - leader[source - 1] < group_size &&
+                       (member.empty() || member[source] == member[source - 1]);
+    leader[source] = joins ? leader[source - 1] : source;
+  }
+  std::vector<int> next_task = start;
+  std::vector<int> next_slot = start;
+
   schedule.tasks.resize(x.blocks());
   schedule.zone_block.resize(x.blocks());
-  for (int row = 0; row < x.rows(); ++row) {
-    for (int block = x.row_start()[row]; block < x.row_start()[row + 1]; ++block) {
-      const int source = x.column()[block];
-      const int position = filled[source]++;
-      const int slot = start[source] + position;
-      schedule.tasks[slot] = {{}, 0, 0, block, source, position, slot};
-      schedule.zone_block[slot] = block;
-      row_of_slot[slot] = row;
-    }
+  for (int block = 0; block < x.blocks(); ++block) {
+    const int source = x.column()[block];
+    const int slot = next_slot[source]++;
+    schedule.tasks[next_task[leader[source]]++] = {{},  0, 0, block, source, slot - start[source],
+                                                   slot};
+    schedule.zone_block[slot] = block;
   }
-  return row_of_slot;
 }
 
-void find_pairs(const MatrixShape& a, const std::vector<int>& member,
-                const std::vector<int>& row_of_slot, Schedule& schedule) {
-  const std::vector<int> order = by_column(a.pattern);
-  const auto& stored = a.sharing.stored_block;
-  std::vector<int> slot_of_row(a.pattern.rows(), -1);  // entries of earlier zones count as absent
-  for (int source = 0; source + 1 < count(schedule.zone_start); ++source) {
-    const int first = schedule.zone_start[source];
-    const int end = schedule.zone_start[source + 1];
-    const int first_stored = member.empty() ? 0 : member[source] * a.stored_blocks;
-    for (int slot = first; slot < end; ++slot) slot_of_row[row_of_slot[slot]] = slot;
-    for (int slot = first; slot < end; ++slot) {
-      Task& task = schedule.tasks[slot];
-      require(schedule.pairs.size() + a.pattern.rows() < max_pairs,
-              "A X has more than {} block products; solve for fewer sources at a time", max_pairs);
-      task.first_pair = count(schedule.pairs);
-      const int row = row_of_slot[slot];
-      for (int k = a.pattern.row_start()[row]; k < a.pattern.row_start()[row + 1]; ++k) {
-        const int partner = slot_of_row[a.pattern.column()[order[k]]];
-        if (partner < first) continue;
-        schedule.pairs.push_back({first_stored + (stored.empty() ? order[k] : stored[order[k]]),
-                                  schedule.zone_block[partner]});
-        ++task.pair_count;
+/// Calls `visit(block of the result, block of A, block of X)` for each product. `order` lists A's
+/// blocks.
+template <class Visit>
+void visit_products(const BlockPattern& a, const std::vector<int>& order, const BlockPattern& x,
+                    const Visit& visit) {
+  const int* start = x.row_start().data();
+  const int* source = x.column().data();
+  std::vector<int> latest(x.columns(),
+                          -1);  // each source's block; those of earlier rows count as absent
+  for (int row = 0; row < a.rows(); ++row) {
+    const int first = start[row];
+    if (first == start[row + 1]) continue;
+    for (int block = first; block < start[row + 1]; ++block) latest[source[block]] = block;
+    for (int k = a.row_start()[row]; k < a.row_start()[row + 1]; ++k) {
+      const int a_block = order[k];
+      const int column = a.column()[a_block];
+      for (int block = start[column], end = start[column + 1]; block < end; ++block) {
+        if (const int result = latest[source[block]]; result >= first)
+          visit(result, a_block, block);
       }
     }
   }
 }
 
-void order_tasks(const std::vector<int>& member, int group_size, Schedule& schedule) {
-  const int sources = count(schedule.zone_start) - 1;
-  for (int first = 0, end = 0; first < sources; first = end) {
-    end = first + 1;
-    while (end < sources && end - first < group_size &&
-           (member.empty() || member[end] == member[first])) {
-      ++end;
-    }
-    std::stable_sort(schedule.tasks.begin() + schedule.zone_start[first],
-                     schedule.tasks.begin() + schedule.zone_start[end],
-                     [](const Task& a, const Task& b) { return a.block < b.block; });
+// Pairs lie in the tasks' order, so that a sweep reads them as one stream.
+void find_pairs(const MatrixShape& a, const BlockPattern& x, const std::vector<int>& member,
+                Schedule& schedule) {
+  const std::vector<int> order = by_column(a.pattern);
+  std::vector<int> next(x.blocks());
+  visit_products(a.pattern, order, x,
+                 [&](int result, int /*a_block*/, int /*x_block*/) { ++next[result]; });
+  std::size_t pairs = 0;
+  for (Task& task : schedule.tasks) {
+    task.first_pair = static_cast<int>(pairs);
+    task.pair_count = std::exchange(next[task.block], task.first_pair);
+    pairs += task.pair_count;
+    require(pairs < max_pairs,
+            "A X has more than {} block products; solve for fewer sources at a time", max_pairs);
   }
 
-  std::vector<Pair> pairs;  // in the tasks' order, so that a sweep reads them as one stream
-  pairs.reserve(schedule.pairs.size() + 1);
+  const auto& stored = a.sharing.stored_block;
+  schedule.pairs.resize(pairs + 1);
+  visit_products(a.pattern, order, x, [&](int result, int a_block, int x_block) {
+    const int first_stored = member.empty() ? 0 : member[x.column()[x_block]] * a.stored_blocks;
+    schedule.pairs[next[result]++] = {first_stored + (stored.empty() ? a_block : stored[a_block]),
+                                      x_block};
+  });
   for (Task& task : schedule.tasks) {
-    const auto first = schedule.pairs.begin() + task.first_pair;
-    task.first_pair = count(pairs);
-    if (task.pair_count > 0) task.head = *first;
-    pairs.insert(pairs.end(), first, first + task.pair_count);
+    if (task.pair_count > 0) task.head = schedule.pairs[task.first_pair];
   }
-  pairs.push_back({0, 0});
-  schedule.pairs = std::move(pairs);
 }
 
 }  // namespace
@@ -119,9 +124,9 @@ Schedule make_schedule(const MatrixShape* a, const VectorShape& x, const std::ve
           "{} members were named for {} sources", member.size(), x.pattern.columns());
   if (a != nullptr) require_compatible(*a, x, member);
   Schedule schedule;
-  const std::vector<int> row_of_slot = list_zones(x.pattern, schedule);
-  if (a != nullptr) find_pairs(*a, member, row_of_slot, schedule);
-  order_tasks(member, group_size, schedule);
+  list_tasks(x.pattern, member, group_size, schedule);
+  schedule.pairs.resize(1);
+  if (a != nullptr) find_pairs(*a, x.pattern, member, schedule);
   return schedule;
 }
 

@@ -152,8 +152,8 @@ std::unique_ptr<Machine> default_machine(const Placement& placement,
 
 std::unique_ptr<Machine> helper_machine(const Placement& placement) {
   if (on_host<Kokkos::DefaultExecutionSpace>) return nullptr;
-  // One core drives the GPU, and one at least feeds it.
-  const std::optional<Host> space = second_host_space(std::max(1, host_threads() - 2));
+  // The other half drives and feeds the GPU.
+  const std::optional<Host> space = second_host_space(std::max(1, host_threads() / 2));
   if (!space) return nullptr;
   return std::make_unique<KokkosMachine<Host>>(
       *space, host_capacity(free_host_bytes() / placement.node_ranks / 2), nullptr);

@@ -24,10 +24,10 @@ class Pipeline {
 
   void run() {
     if (!setting_.machine.capacity().loads_beside) {
-      while (std::optional<Job> job = next_loaded()) solve(*job);
+      while (std::optional<Job> job = feeder_.next(work_.limits)) solve(loaded(std::move(*job)));
       return;
     }
-    std::vector<Crew::Task> tasks{[&] { drive(); }, [&] { feed(); }};
+    std::vector<Crew::Task> tasks{[&] { drive(); }, [&] { plan(); }, [&] { load(); }};
     if (setting_.helper != nullptr) tasks.emplace_back([&] { help(); });
     crew_.run(tasks);
   }
@@ -38,11 +38,10 @@ class Pipeline {
     if (crew_.failed() || setting_.stop() || update_.alarmed()) throw Interrupted();
   }
 
-  std::optional<Job> next_loaded() {
+  Job loaded(Job job) {
     check();
-    std::optional<Job> job = feeder_.next(work_.limits);
     const Phases::Activity loading(setting_.phases, "load");
-    if (job) job->system = setting_.machine.load(job->dyson);
+    job.system = setting_.machine.load(job.dyson);
     return job;
   }
 
@@ -71,7 +70,7 @@ class Pipeline {
     store_.add(std::move(solved.records));
   }
 
-  // The three threads.
+  // Each of these four has a thread.
 
   void drive() {
     const auto take = [&] {
@@ -81,19 +80,25 @@ class Pipeline {
     while (std::optional<Job> job = take()) solve(*job);
   }
 
-  void feed() {
+  void load() {
+    setting_.machine.adopt_thread(HostThreads::Niceness::feeder);
+    while (std::optional<Job> job = planned_.take()) for_gpu_.put(loaded(std::move(*job)));
+    for_gpu_.close();
+  }
+
+  void plan() {
     setting_.machine.adopt_thread(HostThreads::Niceness::feeder);
     std::optional<BatchLimits> helper_limits;
     if (setting_.helper != nullptr)
       helper_limits.emplace(work_.problem, work_.points, *setting_.helper);
-    while (std::optional<Job> job = next_loaded()) {
-      for_gpu_.put(std::move(*job));
+    while (std::optional<Job> job = feeder_.next(work_.limits)) {
+      planned_.put(std::move(*job));
       const double affordable = helper_caution * share_.of_helper() * feeder_.cost_left();
       if (!helper_limits || !for_helper_.idle() || affordable < feeder_.source_cost()) continue;
       if (std::optional<Job> small = feeder_.next(*helper_limits, affordable))
         for_helper_.put(std::move(*small));
     }
-    for_gpu_.close();
+    planned_.close();
     for_helper_.close();
   }
 
@@ -108,8 +113,7 @@ class Pipeline {
     }
   }
 
-  /// For the helper, which must hold no lock that the others want: it may lose its core at any
-  /// time.
+  /// For threads that may lose their core at any time, and so should hold no lock.
   void check_crew() const {
     if (crew_.failed()) throw Interrupted();
   }
@@ -121,7 +125,8 @@ class Pipeline {
   OperatorUpdate update_;
   Feeder feeder_;
   Crew crew_;
-  Handover<Job> for_gpu_{[this] { check(); }}, for_helper_{[this] { check_crew(); }};
+  Handover<Job> for_gpu_{[this] { check(); }};
+  Handover<Job> planned_{[this] { check_crew(); }}, for_helper_{[this] { check_crew(); }};
   Share share_;
   std::mutex mutex_;  // of the store and the effort
   std::atomic<double> done_ = 0;

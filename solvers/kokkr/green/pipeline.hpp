@@ -1,5 +1,5 @@
-// Solves a rank's jobs. Beside a GPU, a second thread builds, plans and uploads the next one
-// meanwhile, and a third may solve some on the CPU.
+// Solves a rank's jobs. While a GPU solves one, a second thread uploads the next, a third builds
+// and plans the one after, and a fourth may solve some on the CPU.
 #pragma once
 
 #include <kokkr/green/setting.hpp>

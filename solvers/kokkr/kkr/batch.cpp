@@ -28,18 +28,21 @@ int block_at(const BlockPattern& pattern, int row, int column) {
 
 /// Both the hash and the equality of stencils.
 struct SameStencil {
+  const std::vector<Coupling>* couplings;
+
   std::size_t operator()(const Stencil& stencil) const {
     std::size_t hash = stencil.quarter_turns;
-    for (const auto& [row, column, cells] : stencil.couplings) {
+    for (int k = stencil.first; k < stencil.end; ++k) {
+      const auto& [row, column, cells] = (*couplings)[k];
       for (const int part : {row.kind, row.partner, column.kind, cells[0], cells[1], cells[2]})
         hash = hash * 1000003 + part;
     }
     return hash;
   }
   bool operator()(const Stencil& a, const Stencil& b) const {
+    const auto all = couplings->begin();
     return a.quarter_turns == b.quarter_turns && a.diagonal == b.diagonal &&
-           std::equal(a.couplings.begin(), a.couplings.end(), b.couplings.begin(),
-                      b.couplings.end(),
+           std::equal(all + a.first, all + a.end, all + b.first, all + b.end,
                       [](const Coupling& x, const Coupling& y) { return x.key() == y.key(); });
   }
 };
@@ -51,7 +54,7 @@ class Planner {
 
   Batch plan(int members, std::vector<Batch::Column> columns) {
     const BlockPattern x = plan_x(columns);
-    Batch batch{members, std::move(columns), x, x, x, links_.kinds(), {}, {}, {}, {}, {}};
+    Batch batch{members, std::move(columns), x, x, x, links_.kinds(), {}, {}, {}, {}, {}, {}};
     plan_a(batch);
     plan_b(batch);
     for (int column = 0; column < count(batch.columns); ++column) plan_reaches(batch, column);
@@ -67,38 +70,41 @@ class Planner {
   BlockPattern plan_x(const std::vector<Batch::Column>& columns) const {
     std::vector<std::vector<int>> in_row(rows());
     for (int column = 0; column < count(columns); ++column) {
-      for (const Image& image : zones_[columns[column].zone].atoms) {
-        const int first = links_.find(image).first * sheets_;
-        for (int row = first; row < first + sheets_; ++row) in_row[row].push_back(column);
+      for (const int atom : links_.in_zone(columns[column].zone)) {
+        for (int sheet = 0; sheet < sheets_; ++sheet)
+          in_row[atom * sheets_ + sheet].push_back(column);
       }
     }
     return pattern_of(in_row, count(columns));
   }
 
   void plan_a(Batch& batch) const {
-    std::unordered_map<Stencil, int, SameStencil, SameStencil> numbers;
+    const SameStencil same{&batch.couplings};
+    std::unordered_map<Stencil, int, SameStencil, SameStencil> numbers(0, same, same);
+    const auto number = [&](const Stencil& stencil, bool may_repeat) {
+      const int next = count(batch.stencils);
+      const int found = may_repeat ? numbers.try_emplace(stencil, next).first->second : next;
+      if (found == next) batch.stencils.push_back(stencil);
+      return found;
+    };
     std::vector<std::vector<int>> in_row(rows());
     for (int row = 0; row < rows(); ++row) {
       const std::vector<Links::Link>& links = links_.of_row(row / sheets_);
       for (auto link = links.begin(); link != links.end();) {
         const int atom = link->column;
-        Stencil stencil;
+        const int first = count(batch.couplings);
         for (; link != links.end() && link->column == atom; ++link)
-          stencil.couplings.push_back(link->coupling);
+          batch.couplings.push_back(link->coupling);
         for (int sheet = 0; sheet < sheets_; ++sheet) {
-          in_row[row].push_back(atom * sheets_ + sheet);
-          stencil.quarter_turns = sheet - row % sheets_;
-          stencil.diagonal = in_row[row].back() == row;
-          batch.a_stencil.push_back(numbers.try_emplace(stencil, count(numbers)).first->second);
+          const int column = in_row[row].emplace_back(atom * sheets_ + sheet);
+          batch.a_stencil.push_back(
+              number({first, count(batch.couplings), sheet - row % sheets_, column == row},
+                     sheets_ > 1 || links_.has_twin(row)));
         }
+        batch.couplings.resize(batch.stencils.back().end);
       }
     }
     batch.a = pattern_of(in_row, rows());
-    batch.stencils.resize(numbers.size());
-    while (!numbers.empty()) {
-      auto entry = numbers.extract(numbers.begin());
-      batch.stencils[entry.mapped()] = std::move(entry.key());
-    }
   }
 
   // A's pattern is symmetric, so a source's row lists the rows of its column.
@@ -130,12 +136,13 @@ class Planner {
       const auto [atom, away] = links_.find(neighbours[neighbour]);
       for (Links::Link link : links_.of_row(atom)) {
         link.coupling.translation = sum(link.coupling.translation, opposite(away));
+        const int at = count(batch.couplings);
+        batch.couplings.push_back(link.coupling);
         if (link.column * sheets_ == source)
-          batch.reaches.push_back({column, neighbour, {{link.coupling}}, -1});
+          batch.reaches.push_back({column, neighbour, {at, at + 1}, -1});
         for (int sheet = 0; sheet < sheets_; ++sheet) {
           const int block = block_at(batch.x, link.column * sheets_ + sheet, column);
-          if (block >= 0)
-            batch.reaches.push_back({column, neighbour, {{link.coupling}, sheet}, block});
+          if (block >= 0) batch.reaches.push_back({column, neighbour, {at, at + 1, sheet}, block});
         }
       }
     }

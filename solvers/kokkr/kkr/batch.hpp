@@ -12,7 +12,7 @@ namespace kokkr::detail {
 /// The couplings between two rows. Each counts with cos(2 pi k . translation + quarter_turns pi /
 /// 2).
 struct Stencil {
-  std::vector<Coupling> couplings;
+  int first, end;         // among the batch's couplings
   int quarter_turns = 0;  // the column's sheet, less the row's
   bool diagonal = false;
 };
@@ -35,7 +35,8 @@ struct Batch {
   int members;
   std::vector<Column> columns;
   BlockPattern a, x, b;
-  std::vector<int> kinds;         // as in Links
+  std::vector<int> kinds;  // as in Links
+  std::vector<Coupling> couplings;
   std::vector<Stencil> stencils;  // distinct, so that equal blocks are stored once
   std::vector<int> a_stencil;     // for each block of A
   std::vector<Entry> b_entries;   // for each block of B

@@ -16,7 +16,8 @@ class StencilValues {
   void green(Scalar* block) const {
     const int size = dyson_.block_size;
     std::fill_n(block, size * size, 0);
-    for (const Coupling& coupling : stencil_.couplings) {
+    for (int k = stencil_.first; k < stencil_.end; ++k) {
+      const Coupling& coupling = dyson_.batch.couplings[k];
       const Translation& t = coupling.translation;
       const double turns = dot(member_.k_point.k, {1.0 * t[0], 1.0 * t[1], 1.0 * t[2]}) +
                            stencil_.quarter_turns / 4.0;
@@ -26,8 +27,12 @@ class StencilValues {
     }
   }
 
-  const std::vector<Scalar>& left() const { return *row(stencil_.couplings[0].row).roots; }
-  const std::vector<Scalar>& right() const { return *row(stencil_.couplings[0].column).roots; }
+  const std::vector<Scalar>& left() const {
+    return *row(dyson_.batch.couplings[stencil_.first].row).roots;
+  }
+  const std::vector<Scalar>& right() const {
+    return *row(dyson_.batch.couplings[stencil_.first].column).roots;
+  }
 
  private:
   const Row& row(const Coupling::End& end) const { return dyson_.rows[end.kind][member_.point]; }

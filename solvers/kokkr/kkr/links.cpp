@@ -43,7 +43,13 @@ Links::Links(const GreenProblem& problem, const Reference& reference,
     kind.push_back(entry->second);
   }
 
+  atoms_of_kind_.resize(kinds_.size());
   links_.resize(images.size());
+  for (int atom = 0; atom < atoms(); ++atom) {
+    ++atoms_of_kind_[kind[atom]];
+    links_[atom].reserve(
+        std::min(5 * reference.cluster_sites(kinds_[kind[atom]]) / 2, 2 * atoms()));
+  }
   for (int centre = 0; centre < atoms(); ++centre) {
     const std::vector<Image>& cluster = reference.cluster(images[centre].site).images;
     for (int place = 0; place < count(cluster); ++place) {
@@ -61,14 +67,23 @@ Links::Links(const GreenProblem& problem, const Reference& reference,
 std::vector<Image> Links::number_atoms(const Structure& structure, const std::vector<Zone>& zones) {
   std::vector<Image> found;
   for (const Zone& zone : zones) {
+    std::vector<int>& members = zones_.emplace_back();
+    members.reserve(zone.atoms.size());
     for (const Image& image : zone.atoms) {
-      if (numbers_.try_emplace(image).second) found.push_back(image);
+      const auto [entry, is_new] = numbers_.try_emplace(image, count(found));
+      if (is_new) found.push_back(image);
+      members.push_back(entry->second);
     }
   }
   std::vector<Image> ordered;
+  std::vector<int> place(found.size());
   for (const int index : curve_order(structure, found)) {
-    numbers_[found[index]] = count(ordered);
+    place[index] = count(ordered);
     ordered.push_back(found[index]);
+  }
+  for (auto& entry : numbers_) entry.second = place[entry.second];
+  for (std::vector<int>& members : zones_) {
+    for (int& atom : members) atom = place[atom];
   }
   return ordered;
 }

@@ -41,6 +41,12 @@ class Links {
   /// The atom, or -1; and how far the image is from it.
   std::pair<int, Translation> find(const Image& image) const;
 
+  /// The atoms of a zone.
+  const std::vector<int>& in_zone(int zone) const { return zones_[zone]; }
+
+  /// Whether another atom has the same kind.
+  bool has_twin(int atom) const { return atoms_of_kind_[links_[atom][0].coupling.row.kind] > 1; }
+
   /// By column.
   const std::vector<Link>& of_row(int atom) const { return links_[atom]; }
 
@@ -57,7 +63,8 @@ class Links {
   bool periodic_;
   std::unordered_map<Image, int, HashImage> numbers_;
   std::vector<std::vector<Link>> links_;
-  std::vector<int> kinds_;
+  std::vector<std::vector<int>> zones_;
+  std::vector<int> kinds_, atoms_of_kind_;
 };
 
 }  // namespace kokkr::detail

@@ -9,37 +9,62 @@ struct CorrectedForms {
   struct OverChunk {};
   struct OverZone {};
 
+  /// A dot product, four rows at a time: every layout keeps those together.
+  struct Quad {
+    static constexpr int lanes = on_host<Space> ? 4 : 1;
+    Real re[lanes] = {}, im[lanes] = {};
+
+    KOKKOS_FORCEINLINE_FUNCTION void add(const Real* left, const Real* right,
+                                         std::ptrdiff_t plane) {
+      KOKKR_UNROLL
+      for (int k = 0; k < 4; ++k) {
+        re[k % lanes] += left[k] * right[k] - left[plane + k] * right[plane + k];
+        im[k % lanes] += left[k] * right[plane + k] + left[plane + k] * right[k];
+      }
+    }
+    KOKKOS_FORCEINLINE_FUNCTION Complex<double> total() const {
+      Complex<double> sum{0, 0};
+      for (int k = 0; k < lanes; ++k) sum = sum + Complex<double>{re[k], im[k]};
+      return sum;
+    }
+  };
+
   LayoutFor<Real, Space> layout;
   const Real *x, *corrected_b;
   const int *zone_start, *zone_block, *running;
   int chunks;                      // of the largest zone
   Complex<double>*partial, *form;  // [source][chunk][element] and [source][element]
 
+  /// A thread takes two rows and two columns of the result, which halves its loads.
+  KOKKOS_FUNCTION int pairs() const { return (layout.columns + 1) / 2; }
+
   KOKKOS_FUNCTION void operator()(OverChunk /*tag*/, std::ptrdiff_t index) const {
     const int size = layout.columns;
-    const int element = static_cast<int>(index % (size * size));
-    const int chunk = static_cast<int>(index / (size * size));
+    const int chunk = static_cast<int>(index / (pairs() * pairs()));
     const int source = chunk / chunks;
-    partial[index] = {0, 0};
-    if (running[source] == 0) return;
+    const int i = static_cast<int>(index / pairs() % pairs());
+    const int j = static_cast<int>(index % pairs());
+    const int lefts[] = {i, i + pairs() < size ? i + pairs() : i};
+    const int rights[] = {j, j + pairs() < size ? j + pairs() : j};
 
     const std::ptrdiff_t plane = layout.vector_plane();
     const int first = zone_start[source] + chunk % chunks * chunk_blocks;
-    Real re[4] = {};  // every layout keeps four rows together
-    Real im[4] = {};
-    for (int slot = first; slot < first + chunk_blocks && slot < zone_start[source + 1]; ++slot) {
+    const int end = running[source] == 0 ? first : zone_start[source + 1];
+    Quad sums[4];
+    for (int slot = first; slot < first + chunk_blocks && slot < end; ++slot) {
+      const std::ptrdiff_t block = 2 * plane * zone_block[slot];
       for (int row = 0; row < layout.rows; row += 4) {
-        const Real* left =
-            x + 2 * plane * zone_block[slot] + layout.vector_offset(row, element / size);
-        const Real* right =
-            corrected_b + 2 * plane * zone_block[slot] + layout.vector_offset(row, element % size);
-        for (int k = 0; k < 4; ++k) {
-          re[k] += left[k] * right[k] - left[plane + k] * right[plane + k];
-          im[k] += left[k] * right[plane + k] + left[plane + k] * right[k];
+        KOKKR_UNROLL
+        for (int n = 0; n < 4; ++n) {
+          sums[n].add(x + block + layout.vector_offset(row, lefts[n / 2]),
+                      corrected_b + block + layout.vector_offset(row, rights[n % 2]), plane);
         }
       }
     }
-    partial[index] = {re[0] + re[1] + re[2] + re[3], im[0] + im[1] + im[2] + im[3]};
+    KOKKR_UNROLL
+    for (int n = 0; n < 4; ++n)
+      partial[(std::ptrdiff_t{chunk} * size + lefts[n / 2]) * size + rights[n % 2]] =
+          sums[n].total();
   }
 
   KOKKOS_FUNCTION void operator()(OverZone /*tag*/, std::ptrdiff_t index) const {
@@ -77,7 +102,8 @@ std::vector<Scalar> corrected_forms(const Workspace<Real, Space>& workspace) {
                       form.data()};
   Kokkos::parallel_for(
       "kokkr::corrected_forms",
-      Kokkos::RangePolicy<Space, Index, typename Kernel::OverChunk>(space, 0, partial.size()),
+      Kokkos::RangePolicy<Space, Index, typename Kernel::OverChunk>(
+          space, 0, std::ptrdiff_t{x.pattern.columns()} * chunks * kernel.pairs() * kernel.pairs()),
       kernel);
   Kokkos::parallel_for(
       "kokkr::sum_forms",
