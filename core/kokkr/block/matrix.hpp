@@ -13,10 +13,8 @@ template <class Real = double, class Space = Kokkos::DefaultExecutionSpace>
 class BlockMatrix {
  public:
   BlockMatrix(const Space& space, BlockPattern pattern, int block_size, BlockSharing sharing = {})
-      : shape_(std::make_shared<detail::MatrixShape>(std::move(pattern), block_size,
-                                                     std::move(sharing))),
-        storage_(space, "kokkr::matrix", detail::Operand::matrix, members() * stored_blocks(),
-                 block_size, block_size) {}
+      : BlockMatrix(space, std::move(pattern), block_size, std::move(sharing),
+                    detail::Initial::zero) {}
 
   const BlockPattern& pattern() const { return shape_->pattern; }
   int block_size() const { return shape_->block_size; }
@@ -33,6 +31,14 @@ class BlockMatrix {
 
  private:
   friend detail::Access;
+
+  BlockMatrix(const Space& space, BlockPattern pattern, int block_size, BlockSharing sharing,
+              detail::Initial initial)
+      : shape_(std::make_shared<detail::MatrixShape>(std::move(pattern), block_size,
+                                                     std::move(sharing))),
+        storage_(space, "kokkr::matrix", detail::Operand::matrix, members() * stored_blocks(),
+                 block_size, block_size, initial) {}
+
   std::shared_ptr<const detail::MatrixShape> shape_;
   detail::BlockStorage<Real, Space> storage_;
 };

@@ -69,7 +69,8 @@ struct Zero {
 
 template <class Real, class Space>
 BlockStorage<Real, Space>::BlockStorage(const Space& space, const std::string& label,
-                                        Operand operand, int blocks, int rows, int columns)
+                                        Operand operand, int blocks, int rows, int columns,
+                                        Initial initial)
     : blocks_(blocks), rows_(rows), columns_(columns) {
   const double bytes = blocks * block_bytes(operand, rows, columns);
   if (bytes > unchecked_bytes && Recycler::in_use() == nullptr)
@@ -80,7 +81,7 @@ BlockStorage<Real, Space>::BlockStorage(const Space& space, const std::string& l
   elements_ = {values_,
                array_from(space, "kokkr::element_offsets", offsets(operand, rows, columns)),
                columns, plane};
-  set_zero(space);
+  if (initial == Initial::zero || plane > rows * columns) set_zero(space);
   fence(space);
 }
 

@@ -51,12 +51,15 @@ namespace detail {
 /// The side of the product A X on which blocks stand; tiles want the two stored differently.
 enum class Operand { matrix, vector };
 
-/// Zeroed blocks. Planes are padded, and the padding stays zero. Copies share their values.
+/// Blocks that will be written before they are read need not be zeroed.
+enum class Initial { zero, any };
+
+/// Planes are padded, and the padding stays zero. Copies share their values.
 template <class Real, class Space>
 class BlockStorage {
  public:
   BlockStorage(const Space& space, const std::string& label, Operand operand, int blocks, int rows,
-               int columns);
+               int columns, Initial initial);
 
   /// Both take the layout [block][row][column].
   void assign(const Space& space, const std::vector<std::complex<Real>>& values) const;
@@ -84,6 +87,10 @@ class BlockStorage {
 
 /// The library's way to what the public classes keep to themselves.
 struct Access {
+  template <class T, class... Arguments>
+  static T make(const Arguments&... arguments) {
+    return T(arguments...);
+  }
   template <class T>
   static const auto& shape(const T& object) {
     return *object.shape_;

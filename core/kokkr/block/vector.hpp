@@ -14,10 +14,7 @@ template <class Real = double, class Space = Kokkos::DefaultExecutionSpace>
 class BlockVector {
  public:
   BlockVector(const Space& space, BlockPattern pattern, int block_rows, int block_columns)
-      : shape_(
-            std::make_shared<detail::VectorShape>(std::move(pattern), block_rows, block_columns)),
-        storage_(space, "kokkr::vector", detail::Operand::vector, shape_->pattern.blocks(),
-                 block_rows, block_columns) {}
+      : BlockVector(space, std::move(pattern), block_rows, block_columns, detail::Initial::zero) {}
 
   const BlockPattern& pattern() const { return shape_->pattern; }
   int block_rows() const { return shape_->block_rows; }
@@ -36,6 +33,14 @@ class BlockVector {
 
  private:
   friend detail::Access;
+
+  BlockVector(const Space& space, BlockPattern pattern, int block_rows, int block_columns,
+              detail::Initial initial)
+      : shape_(
+            std::make_shared<detail::VectorShape>(std::move(pattern), block_rows, block_columns)),
+        storage_(space, "kokkr::vector", detail::Operand::vector, shape_->pattern.blocks(),
+                 block_rows, block_columns, initial) {}
+
   std::shared_ptr<const detail::VectorShape> shape_;
   detail::BlockStorage<Real, Space> storage_;
 };

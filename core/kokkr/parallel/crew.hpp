@@ -72,6 +72,8 @@ class Handover {
     return thing;
   }
 
+  bool full() const { return full_; }
+
   /// Whether the taker has nothing to do.
   bool idle() const { return !full_ && awaited_; }
 

@@ -11,7 +11,7 @@ class HostThreads {
  public:
   /// A thread that feeds a GPU gives way to the one that drives it, and one that merely helps gives
   /// way to both. The values are Linux's.
-  enum class Niceness { feeder = 5, helper = 19 };
+  enum class Niceness { feeder = 10, helper = 19 };
 
   /// On Kokkos' thread.
   HostThreads();

@@ -28,8 +28,9 @@ template <class Space>
 class KokkosSystem final : public System {
  public:
   KokkosSystem(const Space& loading, Lane<Space>& solving, const Batch& batch, int size)
-      : a(loading, batch.a, size, {batch.a_stencil, batch.members}),
-        b(loading, batch.b, size, size),
+      : a(Access::make<decltype(a)>(loading, batch.a, size,
+                                    BlockSharing{batch.a_stencil, batch.members}, Initial::any)),
+        b(Access::make<decltype(b)>(loading, batch.b, size, size, Initial::any)),
         plan_(loading, &Access::shape(a), {batch.x, size, size}, options(batch)),
         lane_(solving) {}
 
@@ -37,8 +38,9 @@ class KokkosSystem final : public System {
                             const std::vector<int>& wanted) override {
     const Recycler::Use use(lane_.arrays);
     const Space& space = *lane_.space;
-    const BlockVector<double, Space> x(space, plan_.vector.pattern, a.block_size(), a.block_size());
-    DeviceEngine<double, Space> engine(space, plan_);
+    const auto x = Access::make<decltype(b)>(space, plan_.vector.pattern, a.block_size(),
+                                             a.block_size(), Initial::any);
+    DeviceEngine<double, Space> engine(space, plan_, Initial::any);
     engine.bind(a, b, x);
     iterate(engine);
     return Access::storage(x).to_host(space, wanted);

@@ -94,7 +94,10 @@ class Pipeline {
     while (std::optional<Job> job = feeder_.next(work_.limits)) {
       planned_.put(std::move(*job));
       const double affordable = helper_caution * share_.of_helper() * feeder_.cost_left();
-      if (!helper_limits || !for_helper_.idle() || affordable < feeder_.source_cost()) continue;
+      // The cores help only while the GPU has its next batch ready.
+      if (!helper_limits || !for_helper_.idle() || !for_gpu_.full() ||
+          affordable < feeder_.source_cost())
+        continue;
       if (std::optional<Job> small = feeder_.next(*helper_limits, affordable))
         for_helper_.put(std::move(*small));
     }

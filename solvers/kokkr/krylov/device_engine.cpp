@@ -9,9 +9,24 @@
 namespace kokkr::detail {
 namespace {
 
-/// Iterations between the host's looks. A GPU runs through those of halted columns at little cost.
-template <class Space>
-constexpr int look_interval = on_host<Space> ? 1 : 16;
+/// Iterations until the host looks again. A look leaves a GPU idle for a moment, and an iteration
+/// after the last column has halted costs a tenth of a real one. So the looks come closer towards
+/// the end, as the pace so far predicts it, unless the kernels are tiny.
+int look_interval(const std::vector<Control>& controls, double elements) {
+  constexpr double longest = 16;
+  constexpr double elements_worth_a_look = 1e7;
+  double interval = std::max(1.0, elements_worth_a_look / elements);
+  for (const Control& control : controls) {
+    if (control.active == 0) continue;
+    const bool moving = control.iterations > 0 && control.estimate < 1;
+    const double to_target =
+        moving ? control.iterations * (std::log(control.target) / std::log(control.estimate) - 1)
+               : longest;
+    interval =
+        std::max(interval, std::min<double>(control.limit - control.iterations, to_target / 2));
+  }
+  return static_cast<int>(std::min(longest, interval));
+}
 
 /// The square root of each column's first sum.
 std::vector<double> norms(const std::vector<double>& sums) {
@@ -25,11 +40,12 @@ std::vector<double> norms(const std::vector<double>& sums) {
 template <class Real, class Space>
 DeviceEngine<Real, Space>::DeviceEngine(const Space& space, const MatrixShape* a,
                                         const VectorShape& x, const PlanOptions& options)
-    : DeviceEngine(space, Plan<Real, Space>(space, a, x, options)) {}
+    : DeviceEngine(space, Plan<Real, Space>(space, a, x, options), Initial::zero) {}
 
 template <class Real, class Space>
-DeviceEngine<Real, Space>::DeviceEngine(const Space& space, const Plan<Real, Space>& plan)
-    : workspace_(std::make_unique<Workspace<Real, Space>>(space, plan)),
+DeviceEngine<Real, Space>::DeviceEngine(const Space& space, const Plan<Real, Space>& plan,
+                                        Initial work_vectors)
+    : workspace_(std::make_unique<Workspace<Real, Space>>(space, plan, work_vectors)),
       controls_(plan.vector.scalar_columns()),
       running_(plan.vector.pattern.columns()) {}
 
@@ -183,12 +199,13 @@ void DeviceEngine<Real, Space>::iterate(Method method, const Mask& columns,
   const auto descend = symmetric ? Sqmr<Real, Space>::descend : Tfqmr<Real, Space>::descend;
   const auto turn = symmetric ? Sqmr<Real, Space>::turn : Tfqmr<Real, Space>::turn;
   // A caller's operator does not know which sources have halted.
-  const int interval = workspace.matrix_free || preconditioned() ? 1 : look_interval<Space>;
+  const bool always_looks = on_host<Space> || workspace.matrix_free || preconditioned();
+  const auto elements = static_cast<double>(Access::storage(workspace.w).values().size()) / 2;
 
   activate(columns);
   while (
       std::any_of(controls_.begin(), controls_.end(), [](const Control& c) { return c.active; })) {
-    for (int iteration = 0; iteration < interval; ++iteration) {
+    for (int left = always_looks ? 1 : look_interval(controls_, elements); left > 0; --left) {
       descend(workspace);
       turn(workspace);
     }

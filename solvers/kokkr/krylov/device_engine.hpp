@@ -26,7 +26,8 @@ class DeviceEngine final : public Engine {
   /// Plans and allocates. `a` is null if only matrix-free operators will be used.
   DeviceEngine(const Space& space, const MatrixShape* a, const VectorShape& x,
                const PlanOptions& options);
-  DeviceEngine(const Space& space, const Plan<Real, Space>& plan);
+  /// Any values will do in the work vectors, unless a caller's operator sees them.
+  DeviceEngine(const Space& space, const Plan<Real, Space>& plan, Initial work_vectors);
   ~DeviceEngine() override;
 
   /// The memory of X, the work vectors and the plan, for each block of X with `pairs` products.

@@ -44,15 +44,15 @@ struct Workspace {
     Vector correction, result;  // z, and M times a vector
   };
 
-  Workspace(const Space& execution_space, Plan<Real, Space> planned)
+  Workspace(const Space& execution_space, Plan<Real, Space> planned, Initial initial)
       : space(execution_space),
         plan(std::move(planned)),
-        w(new_vector()),
-        u(new_vector()),
-        v(new_vector()),
-        p(new_vector()),
-        d(new_vector()),
-        scratch(new_vector()),
+        w(new_vector(initial)),
+        u(new_vector(initial)),
+        v(new_vector(initial)),
+        p(new_vector(initial)),
+        d(new_vector(initial)),
+        scratch(new_vector(initial)),
         b_block(uninitialized<int>(space, "kokkr::b_block", plan.vector.pattern.blocks())),
         running(uninitialized<int>(space, "kokkr::running", plan.vector.pattern.columns())),
         controls(uninitialized<Control>(space, "kokkr::controls", plan.vector.scalar_columns())),
@@ -62,8 +62,9 @@ struct Workspace {
         totals(uninitialized<double>(space, "kokkr::totals", controls.size() * max_sums)),
         shadow_table(array_from(space, "kokkr::shadow_table", Shadow<Real>::make_table())) {}
 
-  Vector new_vector() const {
-    return {space, plan.vector.pattern, plan.vector.block_rows, plan.vector.block_columns};
+  Vector new_vector(Initial initial = Initial::zero) const {
+    return Access::make<Vector>(space, plan.vector.pattern, plan.vector.block_rows,
+                                plan.vector.block_columns, initial);
   }
   static Real* data(const Vector& vector) { return Access::storage(vector).data(); }
 
