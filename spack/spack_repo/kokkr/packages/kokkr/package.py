@@ -30,7 +30,7 @@ class Kokkr(CMakePackage, CudaPackage):
     version("main", branch="main")
 
     variant("openmp", default=True, description="Run on the host's threads")
-    variant("mpi", default=True, description="End all ranks if the tfQMRgpu stand-in fails")
+    variant("mpi", default=True, description="Run kokkr green on many ranks")
     variant("hdf5", default=True, description="Read and write HDF5 files")
     variant("fortran", default=True, description="Build the modules kokkr and tfqmrgpu")
     variant("shared", default=True, description="Build shared libraries")
