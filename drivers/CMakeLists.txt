@@ -1,8 +1,48 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(kokkr green.cpp info.cpp main.cpp progress.cpp save_system.cpp solve.cpp stop.cpp)
+# The one file that sees Kokkos.
+add_library(kokkr_timed_kernels STATIC model/kernels.cpp)
+kokkr_configure(kokkr_timed_kernels)
+target_link_libraries(kokkr_timed_kernels PRIVATE kokkr_workload)
+if(Kokkos_ENABLE_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(kokkr_timed_kernels PRIVATE model/cublas.cpp)
+  target_compile_definitions(kokkr_timed_kernels PRIVATE KOKKR_CUBLAS_VERSION=${CUDAToolkit_VERSION_MAJOR})
+  target_link_libraries(kokkr_timed_kernels PRIVATE ${CMAKE_DL_LIBS})
+endif()
+
+foreach(machine power8 k40 p100 a100)
+  set(file ${PROJECT_SOURCE_DIR}/perf/machines/${machine}.toml)
+  file(READ ${file} text)
+  string(APPEND published "{\"${machine}\", R\"toml(${text})toml\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endforeach()
+configure_file(model/published.hpp.in published.hpp @ONLY)
+
+add_executable(kokkr
+  energy_log.cpp
+  green.cpp
+  info.cpp
+  main.cpp
+  model/energy.cpp
+  model/fit.cpp
+  model/load_machine.cpp
+  model/multiply_adds.cpp
+  model/options.cpp
+  model/predict.cpp
+  model/roofline.cpp
+  model/scaling.cpp
+  model/survey.cpp
+  model/sweep.cpp
+  model/trial.cpp
+  progress.cpp
+  save_system.cpp
+  solve.cpp
+  stop.cpp)
 kokkr_configure(kokkr HOST_ONLY)
-target_link_libraries(kokkr PRIVATE kokkr_linked_kernels kokkr_ranks kokkr::io CLI11::CLI11)
+target_include_directories(kokkr PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(kokkr PRIVATE kokkr_timed_kernels kokkr_linked_kernels kokkr_ranks kokkr::io
+                                    kokkr::perf CLI11::CLI11 Threads::Threads)
 add_executable(kokkr::kokkr ALIAS kokkr)
 kokkr_install(kokkr)
 

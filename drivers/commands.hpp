@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <kokkr/base/method.hpp>
+#include <kokkr/block/plan_options.hpp>
 #include <kokkr/io/hdf5_writer.hpp>
 #include <kokkr/material/green_problem.hpp>
 #include <kokkr/parallel/for_each.hpp>
@@ -27,6 +28,7 @@ struct GreenArguments {
   int groups = 0;
   std::optional<double> memory;  // in bytes
   bool cpu_helps = false;
+  Tile tile = Tile::automatic;
 };
 
 struct SolveArguments {

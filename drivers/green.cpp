@@ -1,6 +1,7 @@
 // kokkr green: Green functions, densities of states and charges.
 #include <algorithm>
 
+#include <kokkr/base/device.hpp>
 #include <kokkr/base/require.hpp>
 #include <kokkr/green/collate.hpp>
 #include <kokkr/green/green.hpp>
@@ -29,7 +30,7 @@ class GreenRun {
         problem_(std::move(input.problem)),
         provenance_{"green", file.text, run.report.build, input.fingerprint},
         placement_(detail::find_placement(world_)),
-        machine_(detail::default_machine(placement_, arguments.memory)),
+        machine_(detail::default_machine(placement_, arguments.memory, arguments.tile)),
         helper_(arguments.cpu_helps ? detail::helper_machine(placement_) : nullptr) {
     if (arguments.output.empty()) problem_.keep_green = false;
     if (!keeps_checkpoint(arguments)) return;
@@ -123,6 +124,9 @@ class GreenRun {
     run_.report.figures = {
         {"flops", sums[0]},   {"flops_on_cpu", sums[1]}, {"solver_flops_per_second", sums[2]},
         {"batches", sums[3]}, {"ranks", world_.size()},  {"groups", effort_.groups}};
+    // Its arrays are kept until the end.
+    run_.report.figures["gpu_bytes"] = world_.reduce(
+        std::round(detail::used_gpu_bytes() / placement_.sharers), Reduction::greatest);
   }
 
   detail::GreenSummary write_results() {
@@ -138,7 +142,7 @@ class GreenRun {
                       [&](detail::GreenSink& sink) { collate(&sink); });
     }
     if (!arguments_.plot.empty() && world_.is_root())
-      io::write_text(arguments_.plot, io::to_svg(io::dos_plot(problem_, summary)));
+      io::write_text(arguments_.plot, io::to_svg({io::dos_plot(problem_, summary)}));
     return summary;
   }
 

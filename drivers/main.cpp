@@ -1,20 +1,18 @@
 // The command line, and the way in which every command ends.
 #include <algorithm>
 #include <csignal>
-#include <functional>
 
-#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include <kokkr/base/error.hpp>
+#include <kokkr/base/memory.hpp>
 #include <kokkr/block/shape.hpp>
 
+#include "command_line.hpp"
 #include "commands.hpp"
 
 namespace kokkr::driver {
 namespace {
-
-using Command = std::function<Exit()>;
 
 void add_green(CLI::App& app, Run& run, Command& command) {
   const auto arguments = std::make_shared<GreenArguments>();
@@ -47,6 +45,7 @@ void add_green(CLI::App& app, Run& run, Command& command) {
       ->type_name("GB")
       ->check(CLI::Range(1e-6, 1e9, ""));
   parser->add_flag("--cpu-helps", arguments->cpu_helps, "Beside a GPU, the cores take batches too");
+  add_tile(*parser, arguments->tile);
 
   SystemToSave& system = arguments->system;
   CLI::Option* save =
@@ -58,7 +57,7 @@ void add_green(CLI::App& app, Run& run, Command& command) {
       ->needs(save);
   parser->add_option("--save-site", system.site, "Its one source (default all sources)")
       ->needs(save);
-  parser->callback([&, arguments] { command = [&, arguments] { return green(*arguments, run); }; });
+  on_choosing(*parser, green, arguments, run, command);
 }
 
 void add_solve(CLI::App& app, Run& run, Command& command) {
@@ -74,16 +73,9 @@ void add_solve(CLI::App& app, Run& run, Command& command) {
   parser->add_option("--guess", arguments->guess, "A first guess of X")->type_name("FILE");
   parser->add_option("--block-size", arguments->block_size, "Cut A into blocks of this size")
       ->check(CLI::Range(1, max_block_size));
-  const std::vector<std::string> methods{"tfqmr", "sqmr", "auto"};  // in the order of Method
-  parser
-      ->add_option_function<std::string>(
-          "--method",
-          [arguments, methods](const std::string& word) {
-            arguments->method = static_cast<Method>(
-                std::find(methods.begin(), methods.end(), word) - methods.begin());
-          },
-          "The default, auto, is sqmr if A = A^T")
-      ->transform(CLI::IsMember(methods, CLI::ignore_case));
+  add_choice(*parser, "--method", arguments->method,
+             {Method::tfqmr, Method::sqmr, Method::automatic},
+             "The default, auto, is sqmr if A = A^T");
   parser->add_option("--tolerance", arguments->tolerance,
                      "On each column's relative residual (default 1e-9)");
   parser->add_option("--max-iterations", arguments->max_iterations, "For each column")
@@ -92,18 +84,24 @@ void add_solve(CLI::App& app, Run& run, Command& command) {
   parser->add_option("--history", arguments->history, "The residual as the iteration goes on")
       ->type_name("FILE.csv");
   parser->add_flag("--check", arguments->check, "Compare with a dense LU on each source's zone");
-  parser->callback([&, arguments] { command = [&, arguments] { return solve(*arguments, run); }; });
+  on_choosing(*parser, solve, arguments, run, command);
+}
+
+void add_report(CLI::App& parser, Run& run) {
+  const std::vector<CLI::App*> commands = parser.get_subcommands({});
+  for (CLI::App* inner : commands) add_report(*inner, run);
+  if (!commands.empty()) return;
+  parser.add_option("--report", run.report_path, "Status, flops, and seconds and joules per phase")
+      ->type_name("FILE.json");
 }
 
 void add_commands(CLI::App& app, Run& run, Command& command) {
   add_green(app, run, command);
   add_solve(app, run, command);
+  add_model(app, run, command);
   app.add_subcommand("info", "Versions, back end, tile, vector width, ranks and their GPUs")
       ->callback([&] { command = [&] { return info(run); }; });
-  for (CLI::App* parser : app.get_subcommands({})) {
-    parser->add_option("--report", run.report_path, "Status, seconds per phase and flops")
-        ->type_name("FILE.json");
-  }
+  add_report(app, run);
 }
 
 std::string_view status(Exit exit) {
@@ -140,8 +138,14 @@ Exit finish(Exit exit, Run& run) {
   const auto write_report = [&] {
     run.report.exit_code = static_cast<int>(exit);
     run.report.status = status(exit);
-    run.report.seconds = run.phases.seconds();
-    run.report.seconds["total"] = run.phases.total();
+    // A prediction has taken the place of the run's own seconds.
+    io::Report::Figures& seconds =
+        run.report.seconds.empty() ? run.report.seconds : run.report.groups["own_seconds"];
+    seconds = run.phases.seconds();
+    seconds["total"] = run.phases.total();
+    run.report.figures.emplace(
+        "host_bytes", run.world.reduce(detail::peak_host_bytes(), detail::Reduction::greatest));
+    if (run.energy) run.report.joules = run.energy->gather(run.world);
     if (!run.report_path.empty() && run.world.is_root())
       io::write_text(run.report_path, io::to_json(run.report));
     return Exit::done;
@@ -178,7 +182,11 @@ Exit run_command_line(std::vector<std::string> arguments) {
     run.tell(app.help());
     return Exit::bad_input;
   }
-  run.report.command = app.get_subcommands().front()->get_name();
+  for (const CLI::App* parser = &app; !parser->get_subcommands().empty();) {
+    parser = parser->get_subcommands().front();
+    run.report.command += (run.report.command.empty() ? "" : " ") + parser->get_name();
+  }
+  if (!run.report_path.empty()) run.measure_energy();
   return finish(guarded(command, run), run);
 }
 

@@ -7,12 +7,15 @@
 #include <string>
 #include <vector>
 
+#include <kokkr/base/device.hpp>
 #include <kokkr/base/phases.hpp>
 #include <kokkr/base/runtime.hpp>
 #include <kokkr/block/describe.hpp>
 #include <kokkr/io/output_file.hpp>
 #include <kokkr/io/report.hpp>
 #include <kokkr/parallel/placement.hpp>
+
+#include "energy_log.hpp"
 
 namespace kokkr::driver {
 
@@ -32,6 +35,11 @@ struct Run {
     phases.enter("start");
     runtime.emplace(kokkos_options);
     report.build = detail::describe_build();
+    if (const std::string gpu = detail::gpu_address(); energy && !gpu.empty()) energy->add_gpu(gpu);
+  }
+
+  void measure_energy() {
+    phases.observe([&log = energy.emplace(world)](const std::string& phase) { log.end(phase); });
   }
 
   /// The same, with the node's cores and GPUs divided.
@@ -56,6 +64,7 @@ struct Run {
   std::vector<std::string> kokkos_options;
   std::string report_path;
   io::Report report;
+  std::optional<EnergyLog> energy;
   detail::Phases phases{"input"};
   std::optional<detail::Runtime> runtime;
 };

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 kokkr_library(io HOST_ONLY SOURCES
   kokkr/io/checkpoint.cpp
+  kokkr/io/csv.cpp
   kokkr/io/energies_input.cpp
   kokkr/io/green_input.cpp
   kokkr/io/green_output.cpp
@@ -10,6 +11,7 @@ kokkr_library(io HOST_ONLY SOURCES
   kokkr/io/input.cpp
   kokkr/io/juelich_potential.cpp
   kokkr/io/kkrnano_dump.cpp
+  kokkr/io/machine_file.cpp
   kokkr/io/matrix_market.cpp
   kokkr/io/must_potential.cpp
   kokkr/io/named_files.cpp
@@ -18,6 +20,7 @@ kokkr_library(io HOST_ONLY SOURCES
   kokkr/io/plot.cpp
   kokkr/io/poscar.cpp
   kokkr/io/potential_table.cpp
+  kokkr/io/power_trace.cpp
   kokkr/io/problem.cpp
   kokkr/io/report.cpp
   kokkr/io/solve_output.cpp
@@ -26,6 +29,8 @@ kokkr_library(io HOST_ONLY SOURCES
   kokkr/io/structure_file.cpp
   kokkr/io/structure_input.cpp
   kokkr/io/text.cpp
+  kokkr/io/timestamp.cpp
+  kokkr/io/trace_columns.cpp
   kokkr/io/units.cpp
   kokkr/io/xyz.cpp
   PUBLIC_HEADERS

@@ -1,21 +1,28 @@
-find_package(benchmark REQUIRED)
+kokkr_library(perf HOST_ONLY SOURCES
+  kokkr/perf/exchange.cpp
+  kokkr/perf/fit.cpp
+  kokkr/perf/footprint.cpp
+  kokkr/perf/linux_sensors.cpp
+  kokkr/perf/meter.cpp
+  kokkr/perf/nvml.cpp
+  kokkr/perf/portion.cpp
+  kokkr/perf/prediction.cpp
+  kokkr/perf/trace_energy.cpp
+  PUBLIC_HEADERS
+  kokkr/perf/exchange.hpp
+  kokkr/perf/meter.hpp
+  kokkr/perf/sensors.hpp)
+target_link_libraries(kokkr_perf
+  PUBLIC kokkr::core_host
+  PRIVATE fmt::fmt LAPACK::LAPACK Threads::Threads ${CMAKE_DL_LIBS})
+install(DIRECTORY machines DESTINATION ${CMAKE_INSTALL_DATADIR}/kokkr)
 
-add_executable(kokkr-bench
-  benchmarks/apply.cpp
-  benchmarks/iteration.cpp
-  benchmarks/limits.cpp
-  benchmarks/main.cpp
-  benchmarks/memory.cpp
-  benchmarks/vendor_kokkos_kernels.cpp
-  benchmarks/workload.cpp)
-kokkr_configure(kokkr-bench)
-target_link_libraries(kokkr-bench PRIVATE kokkr::solvers Kokkos::kokkoskernels benchmark::benchmark)
+# What both the benchmarks and `kokkr model roofline` time.
+add_library(kokkr_workload STATIC workload/workload.cpp)
+kokkr_configure(kokkr_workload)
+target_include_directories(kokkr_workload PUBLIC .)
+target_link_libraries(kokkr_workload PUBLIC kokkr::solvers)
 
-set_source_files_properties(benchmarks/vendor_kokkos_kernels.cpp PROPERTIES
-  COMPILE_OPTIONS "${KOKKR_QUIET_KOKKOS_KERNELS}")
-
-if(Kokkos_ENABLE_CUDA)
-  find_package(CUDAToolkit REQUIRED)
-  target_sources(kokkr-bench PRIVATE benchmarks/vendor_cusparse.cpp)
-  target_link_libraries(kokkr-bench PRIVATE CUDA::cusparse)
+if(KOKKR_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
 endif()

@@ -1,6 +1,6 @@
-"""Prints the medians of kokkr-bench runs as ratios to zgemm, and draws their rooflines.
+"""Prints the medians of kokkr-bench runs as ratios to zgemm.
 
-usage: summarise.py RUN.json... [--roofline PLOT.svg]
+usage: summarise.py RUN.json...
 """
 
 import argparse
@@ -9,10 +9,7 @@ import statistics
 from collections import defaultdict
 from pathlib import Path
 
-import matplotlib.pyplot as plt
-from matplotlib.axes import Axes
-
-COUNTERS = ("real_time", "flops", "bytes_per_second", "least_bytes", "vectors")
+COUNTERS = ("real_time", "flops", "bytes_per_second", "vectors")
 
 
 class Run:
@@ -46,43 +43,12 @@ class Run:
                 figures = f"{result['bytes_per_second'] / 1e9:10.1f} GB/s"
             print(f"{name:44}{result['real_time']:13.1f}{figures}")
 
-    def draw_roofline(self, axes: Axes) -> None:
-        bandwidth = self.results["stream"]["bytes_per_second"]
-        corners = [1, self.peak / bandwidth, 100]
-        roof = [min(self.peak, bandwidth * intensity) / 1e9 for intensity in corners]
-        axes.loglog(corners, roof, color="black", label="stream and zgemm")
-        for kernel, marker in (("apply", "o"), ("iteration", "s")):
-            points = {
-                name.split("/")[1].removeprefix("sources:"): (
-                    result["flops"] * result["real_time"] * 1e-6 / result["least_bytes"],
-                    result["flops"] / 1e9,
-                )
-                for name, result in self.results.items()
-                if name.startswith(kernel) and name.endswith("block:16")
-            }
-            axes.plot(*zip(*points.values()), marker, label=kernel)
-            for sources, point in points.items():
-                shift = (0, 7) if sources == "256" else (0, -13)
-                axes.annotate(sources, point, shift, textcoords="offset points", ha="center")
-        axes.set_ylim(self.peak / 15e9, self.peak * 1.5e-9)
-        axes.set(title=self.machine, xlabel="flop per byte", ylabel="GFlop/s")
-        axes.legend(loc="lower right", title="numbers are sources")
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runs", nargs="+", type=Path)
-    parser.add_argument("--roofline", type=Path)
-    arguments = parser.parse_args()
-    runs = [Run(path) for path in arguments.runs]
-    for run in runs:
-        run.print_table()
-    if arguments.roofline:
-        plt.rcParams["svg.fonttype"] = "none"
-        figure = plt.figure(figsize=(5 * len(runs), 4), layout="constrained")
-        for index, run in enumerate(runs):
-            run.draw_roofline(figure.add_subplot(1, len(runs), index + 1))
-        figure.savefig(arguments.roofline, metadata={"Date": None})
+    for path in parser.parse_args().runs:
+        Run(path).print_table()
 
 
 if __name__ == "__main__":

@@ -59,15 +59,18 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(nlohmann_json REQUIRED)
 target_sources(kokkr-tests PRIVATE
   drivers/green_command_test.cpp
+  drivers/model_command_test.cpp
   drivers/ranks_test.cpp
   drivers/solve_command_test.cpp
   drivers/tfqmrgpu_test.cpp
   fuzz/corpus_test.cpp
   io/green_input_test.cpp
   io/juelich_test.cpp
+  io/machine_file_test.cpp
   io/matrix_market_test.cpp
   io/output_test.cpp
   io/potential_test.cpp
+  io/power_trace_test.cpp
   io/problem_test.cpp
   io/structure_test.cpp
   io/text_test.cpp
@@ -81,9 +84,14 @@ target_sources(kokkr-tests PRIVATE
   material/atom_test.cpp
   material/division_test.cpp
   material/neighbours_test.cpp
+  perf/meter_test.cpp
+  perf/model_test.cpp
+  perf/trace_test.cpp
   support/files.cpp)
-target_link_libraries(kokkr-tests PRIVATE kokkr::tfqmrgpu kokkr::io HDF5::HDF5 nlohmann_json::nlohmann_json)
-add_dependencies(kokkr-tests kokkr)
+target_link_libraries(kokkr-tests PRIVATE kokkr::tfqmrgpu kokkr::io kokkr::perf HDF5::HDF5 nlohmann_json::nlohmann_json)
+add_library(kokkr-fake-nvml MODULE perf/fake_nvml.cpp)
+kokkr_configure(kokkr-fake-nvml HOST_ONLY)
+add_dependencies(kokkr-tests kokkr kokkr-fake-nvml)
 
 # The first Python that has h5py. Without one these tests show as not run.
 set(h5py_missing TRUE)
@@ -107,7 +115,8 @@ kokkr_configure(kokkr_fuzz_target HOST_ONLY)
 target_include_directories(kokkr_fuzz_target PRIVATE .)
 target_link_libraries(kokkr_fuzz_target PRIVATE kokkr::io)
 if(KOKKR_BUILD_FUZZERS)
-  foreach(parser green_input juelich_potential kkrnano_dump matrix_market must_potential potential_table structure)
+  foreach(parser green_input juelich_potential kkrnano_dump machine matrix_market must_potential
+                 potential_table power_trace structure)
     add_executable(kokkr-fuzz-${parser} fuzz/target.cpp)
     target_compile_definitions(kokkr-fuzz-${parser} PRIVATE KOKKR_PARSER="${parser}")
     target_include_directories(kokkr-fuzz-${parser} PRIVATE .)

@@ -15,6 +15,7 @@ endfunction()
 
 add_example(chain chain.cpp kokkr::solvers)
 add_example(from_file from_file.cpp kokkr::solvers kokkr::io)
+add_example(joules joules.cpp kokkr::perf)
 add_example(from_c from_c.c kokkr::c)
 
 if(TARGET kokkr::fortran)

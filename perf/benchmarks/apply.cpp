@@ -1,7 +1,7 @@
 // Y = A X.
 #include <kokkr/block/product.hpp>
 
-#include "workload.hpp"
+#include "timing.hpp"
 
 namespace kokkr::bench {
 namespace {
@@ -12,7 +12,6 @@ void apply_with(benchmark::State& state, int sources, int block_size, Tile tile)
   const Product<> product(space, workload.a, workload.x, {tile, {}});
   time_queued(state, [&] { product.apply(space, workload.a, workload.x, workload.y); });
   count_flops(state, workload.pattern.flops(block_size));
-  state.counters["least_bytes"] = workload.pattern.bytes(block_size, 1, 2);
 }
 
 }  // namespace

@@ -1,17 +1,9 @@
 // The machine's two limits: a large dense product by the vendor's BLAS, and the memory bandwidth.
 #include <KokkosBlas3_gemm.hpp>
 
-#include "workload.hpp"
+#include "timing.hpp"
 
 namespace kokkr::bench {
-namespace {
-
-struct Triad {
-  detail::Array<double, Space> a, b, c;
-  KOKKOS_FUNCTION void operator()(std::ptrdiff_t i) const { a(i) = b(i) + 3 * c(i); }
-};
-
-}  // namespace
 
 void zgemm(benchmark::State& state) {
 #if !defined(KOKKOSKERNELS_ENABLE_TPL_CUBLAS) && \
@@ -32,16 +24,9 @@ void zgemm(benchmark::State& state) {
 }
 
 void stream(benchmark::State& state) {
-  const std::ptrdiff_t size = on_gpu ? 1 << 28 : 1 << 26;
-  using Values = detail::Array<double, Space>;
-  const Triad triad{Values("kokkr::bench::a", size), Values("kokkr::bench::b", size),
-                    Values("kokkr::bench::c", size)};
-  fill_random(triad.b.data(), size);
-  fill_random(triad.c.data(), size);
-  time_queued(state, [&] {
-    Kokkos::parallel_for("kokkr::bench::triad", detail::Range<Space>(0, size), triad);
-  });
-  state.SetBytesProcessed(state.iterations() * 3 * size * std::int64_t{sizeof(double)});
+  const Triad<Space> triad;
+  time_queued(state, [&] { triad.run(); });
+  state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(Triad<Space>::bytes()));
 }
 
 }  // namespace kokkr::bench

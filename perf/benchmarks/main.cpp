@@ -3,7 +3,7 @@
 
 #include <kokkr/block/describe.hpp>
 
-#include "workload.hpp"
+#include "timing.hpp"
 
 namespace {
 

@@ -3,7 +3,7 @@
 
 #include <kokkr/krylov/solver.hpp>
 
-#include "workload.hpp"
+#include "timing.hpp"
 
 namespace kokkr::bench {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <cusparse.h>
 
-#include "workload.hpp"
+#include "timing.hpp"
 
 namespace kokkr::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <KokkosSparse_CrsMatrix.hpp>
 #include <KokkosSparse_spmv.hpp>
 
-#include "workload.hpp"
+#include "timing.hpp"
 
 namespace kokkr::bench {
 

@@ -43,16 +43,18 @@ class Runs : public testing::Test {
   }
 
   /// The variables are Open MPI's, for few cores and for containers.
+  static std::string launcher(int ranks) {
+    return ranks == 1 ? ""
+                      : fmt::format(
+                            "env OMPI_MCA_rmaps_base_oversubscribe=1 "
+                            "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe "
+                            "OMPI_ALLOW_RUN_AS_ROOT=1 "
+                            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 {} -n {} ",
+                            mpiexec(), ranks);
+  }
   static std::string command(int ranks, const std::string& options) {
-    const std::string launcher =
-        ranks == 1
-            ? ""
-            : fmt::format(
-                  "env OMPI_MCA_rmaps_base_oversubscribe=1 "
-                  "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_ALLOW_RUN_AS_ROOT=1 "
-                  "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 {} -n {} ",
-                  mpiexec(), ranks);
-    return launcher + "kokkr green in.toml --kokkos-num-threads=1 --report report.json " + options;
+    return launcher(ranks) + "kokkr green in.toml --kokkos-num-threads=1 --report report.json " +
+           options;
   }
   Finished run(int ranks, const std::string& options) const {
     return folder.run(command(ranks, options));
@@ -126,6 +128,20 @@ TEST_F(Ranks, MayBeMoreThanTheAtoms) {
                           "kkr.zone_radius = 7\nkkr.barrier = 0\nenergies.points = [[0.4, "
                           "0.3]]\nstructure.sources = [2, 1]"));
   expect_same(4, "");
+}
+
+TEST_F(Ranks, FitTheirNetworkAndCountANodesEnergyOnce) {
+  fs::create_directories(folder / "sys/hwmon/hwmon0");
+  folder.write("sys/hwmon/hwmon0/power1_input", "1000000");
+  const Finished finished =
+      folder.run("KOKKR_SENSORS=sys " + launcher(2) +
+                 "kokkr model fit --block 1 --scale 0.01 --repeats 1 --report report.json");
+  ASSERT_EQ(finished.exit_code, 0) << finished.err;
+  EXPECT_THAT(contents(folder / "machine.toml"), HasSubstr("ranks_per_node = 2"));
+  EXPECT_THAT(contents(folder / "machine.toml"), HasSubstr("[network]"));
+  const auto report = nlohmann::json::parse(contents(folder / "report.json"));
+  EXPECT_GT(report["joules"]["total"]["hwmon0 power1"], 0);
+  EXPECT_LE(report["joules"]["total"]["hwmon0 power1"], report["seconds"]["total"]);  // at one watt
 }
 
 TEST_F(Ranks, EndTogetherWithOneMessage) {

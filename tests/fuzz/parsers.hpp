@@ -7,8 +7,10 @@
 #include <kokkr/base/error.hpp>
 #include <kokkr/io/green_input.hpp>
 #include <kokkr/io/kkrnano_dump.hpp>
+#include <kokkr/io/machine_file.hpp>
 #include <kokkr/io/matrix_market.hpp>
 #include <kokkr/io/potential.hpp>
+#include <kokkr/io/power_trace.hpp>
 #include <kokkr/io/structure_file.hpp>
 
 namespace kokkr::test {
@@ -23,6 +25,8 @@ inline bool feed_parser(const std::string& parser, std::string text) {
        [](File file) { return io::parse_juelich_potentials(file).has_value(); }},
       {"structure", [](File file) { return !io::parse_structure(file).names.empty(); }},
       {"kkrnano_dump", [](File file) { return io::parse_kkrnano_dump(file).has_value(); }},
+      {"machine", [](File file) { return !io::parse_machine(file).name.empty(); }},
+      {"power_trace", [](File file) { return !io::parse_power_trace(file).trace.empty(); }},
       {"matrix_market", [](File file) { return io::parse_matrix_market(file).has_value(); }},
       {"must_potential", [](File file) { return io::parse_must_potential(file).has_value(); }},
       {"potential_table",

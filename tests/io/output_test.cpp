@@ -37,8 +37,8 @@ TEST(OutputFiles, AreWrittenThroughALink) {
 }
 
 TEST(Plots, KeepUsersTextAsTextAndLeaveOutNan) {
-  const std::string svg =
-      io::to_svg({"<script>&\x01", "x", "y", {{"</svg>", {{0, 1}, {1, std::nan("")}, {2, 3}}}}});
+  const std::string svg = io::to_svg(
+      {io::Plot{"<script>&\x01", "x", "y", {{"</svg>", {{0, 1}, {1, std::nan("")}, {2, 3}}}}}});
   EXPECT_THAT(svg, HasSubstr("&#60;script&#62;&#38; <"));
   EXPECT_EQ(svg.find("</svg>"), svg.size() - 7);
   EXPECT_THAT(svg, Not(HasSubstr("nan")));
@@ -46,7 +46,7 @@ TEST(Plots, KeepUsersTextAsTextAndLeaveOutNan) {
 
 TEST(Plots, TakeOnePointOrNone) {
   for (const io::Curve& curve : {io::Curve{"a", {}}, io::Curve{"a", {{0.5, 0}}}}) {
-    EXPECT_THAT(io::to_svg({"", "", "", {curve}}),
+    EXPECT_THAT(io::to_svg({io::Plot{"", "", "", {curve}}}),
                 testing::AllOf(Not(HasSubstr("nan")), Not(HasSubstr("inf"))));
   }
 }

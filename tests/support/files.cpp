@@ -19,6 +19,8 @@ fs::path reference_data(const std::string& name) {
   return fs::absolute(folder != nullptr ? folder : "../shared/data") / name;
 }
 
+fs::path library_folder() { return fs::read_symlink("/proc/self/exe").parent_path() / "../lib"; }
+
 std::string contents(const fs::path& path) {
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();

@@ -19,6 +19,9 @@ fs::path reference_data(const std::string& name);
 #define KOKKR_NEEDS(path) \
   if (!fs::exists(path)) GTEST_SKIP() << "KOKKR_TEST_DATA does not hold " << (path)
 
+/// Of the build.
+fs::path library_folder();
+
 std::string contents(const fs::path& path);
 
 /// `text` with the first `from` replaced, which must be there.

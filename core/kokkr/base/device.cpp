@@ -41,14 +41,19 @@ void check_cuda(cudaError_t error, const std::string& what) {
   if (error != cudaSuccess) throw ResourceError(what + ": " + cudaGetErrorString(error));
 }
 
+/// What is free, and all.
+std::pair<double, double> gpu_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check_cuda(cudaMemGetInfo(&free, &total), "cannot query the GPU's memory");
+  return {static_cast<double>(free), static_cast<double>(total)};
+}
+
 }  // namespace
 
 template <>
 double free_bytes(const Kokkos::Cuda& /*space*/) {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check_cuda(cudaMemGetInfo(&free, &total), "cannot query the GPU's memory");
-  return static_cast<double>(free);
+  return gpu_memory().first;
 }
 
 template <>
@@ -83,10 +88,17 @@ std::string gpu_address() {
              "cannot identify the GPU");
   return address;
 }
+
+double used_gpu_bytes() {
+  const auto [free, total] = gpu_memory();
+  return total - free;
+}
 #else
 int visible_gpus() { return 0; }
 
 std::string gpu_address() { return {}; }
+
+double used_gpu_bytes() { return 0; }
 #endif
 
 }  // namespace kokkr::detail

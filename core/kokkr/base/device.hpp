@@ -28,4 +28,7 @@ int own_cores();
 /// Of Kokkos' GPU on the PCI bus.
 std::string gpu_address();
 
+/// By all its processes; 0 without one.
+double used_gpu_bytes();
+
 }  // namespace kokkr::detail

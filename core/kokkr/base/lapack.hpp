@@ -1,4 +1,4 @@
-// The LAPACK routines in use. Fortran passes the length of each string after the other arguments.
+// The LAPACK routines in use. Fortran passes the length of each string last.
 #pragma once
 
 #include <complex>
@@ -13,6 +13,9 @@ void zgetrf_(const int* rows, const int* columns, std::complex<double>* a, const
 void zgetrs_(const char* transpose, const int* order, const int* columns,
              const std::complex<double>* a, const int* lda, const int* pivots,
              std::complex<double>* b, const int* ldb, int* info, std::size_t length);
+void dgels_(const char* transpose, const int* rows, const int* columns, const int* right_hand_sides,
+            double* a, const int* lda, double* b, const int* ldb, double* work,
+            const int* work_size, int* info, std::size_t length);
 void dstev_(const char* job, const int* order, double* diagonal, double* off_diagonal,
             double* vectors, const int* ldv, double* work, int* info, std::size_t length);
 void zgecon_(const char* norm, const int* order, const std::complex<double>* a, const int* lda,

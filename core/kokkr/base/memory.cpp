@@ -6,6 +6,7 @@
 #include <string>
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -57,6 +58,14 @@ double free_address_space() {
 double free_host_bytes() {
   const double system = 1024 * kernel_value("/proc/meminfo", "MemAvailable:").value_or(unlimited);
   return std::max(0.0, std::min({system, free_in_control_groups(), free_address_space()}));
+}
+
+double peak_host_bytes() { return 1024 * kernel_value("/proc/self/status", "VmHWM:").value_or(0); }
+
+void trim_heap() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 void require_memory(double needed, double available, std::string_view what) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -37,9 +38,15 @@ class Phases {
   explicit Phases(std::string first) : current_(std::move(first)) {}
 
   void enter(std::string phase) {
+    if (observer_) observer_(current_);
     add(current_, in_phase_.seconds());
     current_ = std::move(phase);
     in_phase_ = {};
+  }
+
+  /// It is told each phase that ends.
+  void observe(std::function<void(const std::string&)> observer) {
+    observer_ = std::move(observer);
   }
 
   double total() const { return in_all_.seconds(); }
@@ -57,6 +64,7 @@ class Phases {
   }
 
   std::string current_;
+  std::function<void(const std::string&)> observer_;
   Stopwatch in_phase_, in_all_;
   std::mutex mutex_;
   std::map<std::string, double> seconds_;

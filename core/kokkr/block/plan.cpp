@@ -23,9 +23,8 @@ Plan<Real, Space>::Plan(const Space& space, const MatrixShape* a, VectorShape x,
     : vector(std::move(x)), tile(choose_tile<Real, Space>(options.tile)) {
   const Region region("kokkr::plan");
   if (a != nullptr) matrix = *a;
-  // The rows that a group has in use should fit the last-level cache.
-  const int group_size = on_host<Space> ? 32 : 128;
-  const Schedule schedule = make_schedule(a, vector, options.member, group_size);
+  const Schedule schedule =
+      make_schedule(a, vector, options.member, sources_in_group(!on_host<Space>));
   tasks = array_from(space, "kokkr::tasks", schedule.tasks);
   pairs = array_from(space, "kokkr::pairs", schedule.pairs);
   zone_start = array_from(space, "kokkr::zone_start", schedule.zone_start);

@@ -23,6 +23,9 @@ struct alignas(16) Task {
   int slot;      // zone_start[source] + position
 };
 
+/// The rows that a group has in use should fit the last-level cache.
+constexpr int sources_in_group(bool on_gpu) { return on_gpu ? 128 : 32; }
+
 struct Schedule {
   std::vector<Task> tasks;  // in the order in which they should run
   std::vector<Pair> pairs;  // with a spare one at the end, so that tiles may read ahead

@@ -16,8 +16,9 @@ namespace {
 using Values = std::vector<double>;
 constexpr int points = 4000;
 
-struct Mesh {
-  explicit Mesh(int z) : r(logarithmic_mesh(1e-6 / z, 50, points)), step(std::log(r[1] / r[0])) {}
+struct RadialMesh {
+  explicit RadialMesh(int z)
+      : r(logarithmic_mesh(1e-6 / z, 50, points)), step(std::log(r[1] / r[0])) {}
 
   /// The integral of f dx from the first point to each, to fourth order. f vanishes at both ends.
   Values running_integral(const Values& f) const {
@@ -40,7 +41,7 @@ struct Shot {
   double correction = 0;      // to the energy, from the kink where the parts meet
 };
 
-Shot shoot(const Mesh& mesh, const Values& potential, int l, double energy) {
+Shot shoot(const RadialMesh& mesh, const Values& potential, int l, double energy) {
   const Values& r = mesh.r;
   Values weight(points);  // y / z
   int turn = 0;
@@ -80,7 +81,7 @@ Shot shoot(const Mesh& mesh, const Values& potential, int l, double energy) {
 }
 
 /// Refines `energy`, by bisection until the nodes are right and then by the kink's correction.
-Values solve_orbital(const Mesh& mesh, const Values& potential, const Shell& shell,
+Values solve_orbital(const RadialMesh& mesh, const Values& potential, const Shell& shell,
                      double& energy) {
   double low = -2.0 * max_atomic_number * max_atomic_number;
   double high = 10;
@@ -98,7 +99,7 @@ Values solve_orbital(const Mesh& mesh, const Values& potential, const Shell& she
 }
 
 /// Of the charge 4 pi r^3 n(r) per unit of x.
-Values hartree_potential(const Mesh& mesh, Values charge) {
+Values hartree_potential(const RadialMesh& mesh, Values charge) {
   Values potential = mesh.running_integral(charge);
   for (int i = 0; i < points; ++i) charge[i] /= mesh.r[i];
   const Values outer = mesh.running_integral(charge);
@@ -109,7 +110,7 @@ Values hartree_potential(const Mesh& mesh, Values charge) {
 }
 
 /// A fit to the Thomas-Fermi atom, with one charge left unscreened to bind the outer shells.
-Values first_potential(const Mesh& mesh, int z) {
+Values first_potential(const RadialMesh& mesh, int z) {
   Values potential;
   for (const double r : mesh.r) {
     potential.push_back(-2 / r * (1 + (z - 1) / std::pow(1 + 0.6057 * std::cbrt(z) * r, 2)));
@@ -121,7 +122,7 @@ Values first_potential(const Mesh& mesh, int z) {
 
 FreeAtom solve_free_atom(int atomic_number) {
   constexpr double mixing = 0.3;  // more lets the 4f shell swing in and out
-  const Mesh mesh(atomic_number);
+  const RadialMesh mesh(atomic_number);
   const std::vector<Shell> shells = ground_state(atomic_number);
   Values potential = first_potential(mesh, atomic_number);
   Values levels(shells.size(), -1);

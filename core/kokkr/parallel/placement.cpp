@@ -9,15 +9,12 @@
 #include <kokkr/parallel/placement.hpp>
 
 namespace kokkr::detail {
-namespace {
 
 std::string host_name() {
   char name[256] = {};
   gethostname(name, sizeof(name) - 1);
   return name;
 }
-
-}  // namespace
 
 std::vector<std::string> with_binding(std::vector<std::string> options, const Communicator& world) {
   const auto chosen = [&](const char* word, const std::vector<const char*>& variables) {

@@ -9,6 +9,8 @@
 
 namespace kokkr::detail {
 
+std::string host_name();
+
 /// Adds to Kokkos' options, unless the user has chosen: the ranks of a node go round its GPUs, and
 /// divide its cores.
 std::vector<std::string> with_binding(std::vector<std::string> options, const Communicator& world);

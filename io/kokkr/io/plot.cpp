@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <kokkr/io/plot.hpp>
+#include <kokkr/io/plot_axis.hpp>
 
 namespace kokkr::io {
 namespace {
@@ -33,36 +34,9 @@ std::string text(double x, double y, std::string_view style, std::string_view co
   return fmt::format("<text x='{:.1f}' y='{:.1f}' {}>{}</text>\n", x, y, style, escaped(content));
 }
 
-/// A range of values, widened to round ticks, and the pixels that it covers.
-class Axis {
- public:
-  Axis(double low, double high, int first_pixel, int last_pixel)
-      : first_pixel_(first_pixel), last_pixel_(last_pixel) {
-    if (low > high) low = high = 0;
-    if (high - low <= 1e-9 * std::max(std::abs(low), 1e-200))
-      high = low + std::max(std::abs(low), 1.0) / 10;
-    const double rough = (high - low) / 8;
-    const double decade = std::pow(10, std::floor(std::log10(rough)));
-    step_ = 10 * decade;
-    for (const double factor : {5, 2, 1})
-      step_ = factor * decade >= rough ? factor * decade : step_;
-    first_tick_ = std::floor(low / step_ + 0.02);
-    ticks_ = static_cast<int>(std::ceil(high / step_ - 0.02) - first_tick_);
-  }
-
-  int ticks() const { return ticks_; }
-  double tick(int index) const { return (first_tick_ + index) * step_; }
-  double pixel(double value) const {
-    return first_pixel_ + (last_pixel_ - first_pixel_) * (value / step_ - first_tick_) / ticks_;
-  }
-
- private:
-  int first_pixel_, last_pixel_, ticks_;
-  double step_, first_tick_;
-};
-
-bool is_finite(const std::pair<double, double>& point) {
-  return std::isfinite(point.first) && std::abs(point.second) < 1e300;
+bool is_drawn(const Plot& plot, const std::pair<double, double>& point) {
+  return std::isfinite(point.first) && std::abs(point.second) < 1e300 &&
+         (!plot.log_x || point.first > 0) && (!plot.log_y || point.second > 0);
 }
 
 std::string grid(const Axis& x, const Axis& y) {
@@ -83,19 +57,22 @@ std::string grid(const Axis& x, const Axis& y) {
                            bottom, right);
 }
 
-std::string draw(const Curve& curve, int index, const Axis& x, const Axis& y) {
+std::string draw(const Plot& plot, int index, const Axis& x, const Axis& y) {
+  const Curve& curve = plot.curves[index];
+  const bool marked = curve.style == Curve::Style::marks ||
+                      (curve.style == Curve::Style::automatic && curve.points.size() < 20);
   const char* colour = colours[index % colours.size()];
   std::string points;
   std::string marks;
   for (const auto& point : curve.points) {
-    if (!is_finite(point)) {
+    if (!is_drawn(plot, point)) {
       points += "'/><polyline points='";
       continue;
     }
     const double px = x.pixel(point.first);
     const double py = y.pixel(point.second);
-    points += fmt::format("{:.1f},{:.1f} ", px, py);
-    if (curve.points.size() < 20)
+    if (curve.style != Curve::Style::marks) points += fmt::format("{:.1f},{:.1f} ", px, py);
+    if (marked)
       marks += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='3' fill='{}'/>\n", px, py, colour);
   }
   const int legend = top + 10 + 22 * index;
@@ -106,37 +83,46 @@ std::string draw(const Curve& curve, int index, const Axis& x, const Axis& y) {
          marks + text(right + 42, legend + 5, "", curve.label);
 }
 
-}  // namespace
-
-std::string to_svg(const Plot& plot) {
+std::string panel(const Plot& plot) {
   double x_low = std::numeric_limits<double>::infinity();
   double x_high = -x_low;
-  double y_low = 0;
+  double y_low = plot.log_y ? x_low : 0;
   double y_high = 0;
   for (const Curve& curve : plot.curves) {
     for (const auto& point : curve.points) {
-      if (!is_finite(point)) continue;
+      if (!is_drawn(plot, point)) continue;
       x_low = std::min(x_low, point.first);
       x_high = std::max(x_high, point.first);
       y_low = std::min(y_low, point.second);
       y_high = std::max(y_high, point.second);
     }
   }
-  const Axis x(x_low, x_high, left, right);
-  const Axis y(y_low, y_high, bottom, top);
+  const Axis x(x_low, x_high, plot.log_x, left, right);
+  const Axis y(y_low, y_high, plot.log_y, bottom, top);
   constexpr double middle = (left + right) / 2.0;
 
-  std::string svg = fmt::format(
-      "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
-      "font-family='sans-serif' font-size='14'>\n<rect width='{0}' height='{1}' fill='white'/>\n",
-      width, height);
-  svg += text(middle, 26, "text-anchor='middle' font-size='17'", plot.title);
+  std::string svg = text(middle, 26, "text-anchor='middle' font-size='17'", plot.title);
   svg += text(middle, height - 12, "text-anchor='middle'", plot.x_label);
   svg +=
       text(-(top + bottom) / 2.0, 22, "text-anchor='middle' transform='rotate(-90)'", plot.y_label);
+  for (const auto& [from, to] : plot.shaded) {
+    svg += fmt::format("<path d='M{:.1f} {}V{}H{:.1f}V{}z' fill='#fdf3d8'/>\n", x.pixel(from), top,
+                       bottom, std::min<double>(right, x.pixel(to)), top);
+  }
   svg += grid(x, y);
-  for (std::size_t k = 0; k < plot.curves.size(); ++k)
-    svg += draw(plot.curves[k], static_cast<int>(k), x, y);
+  for (std::size_t k = 0; k < plot.curves.size(); ++k) svg += draw(plot, static_cast<int>(k), x, y);
+  return svg;
+}
+
+}  // namespace
+
+std::string to_svg(const std::vector<Plot>& plots) {
+  std::string svg = fmt::format(
+      "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
+      "font-family='sans-serif' font-size='14'>\n<rect width='{0}' height='{1}' fill='white'/>\n",
+      width, height * plots.size());
+  for (std::size_t k = 0; k < plots.size(); ++k)
+    svg += fmt::format("<g transform='translate(0 {})'>\n{}</g>\n", k * height, panel(plots[k]));
   return svg + "</svg>\n";
 }
 

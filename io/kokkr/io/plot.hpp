@@ -8,16 +8,21 @@
 namespace kokkr::io {
 
 struct Curve {
+  enum class Style { automatic, line, marks };  // the first is a line, with marks on a few points
+
   std::string label;
   std::vector<std::pair<double, double>> points;  // one that is not finite leaves a gap
+  Style style = Style::automatic;
 };
 
 struct Plot {
   std::string title, x_label, y_label;
   std::vector<Curve> curves;
+  bool log_x = false, log_y = false;
+  std::vector<std::pair<double, double>> shaded = {};  // ranges of x
 };
 
-/// The y axis includes zero.
-std::string to_svg(const Plot& plot);
+/// One below the other. A linear y axis includes zero.
+std::string to_svg(const std::vector<Plot>& plots);
 
 }  // namespace kokkr::io

@@ -71,14 +71,15 @@ double result_bytes(const GreenProblem& problem) {
 
 }  // namespace
 
-BatchLimits::BatchLimits(const GreenProblem& problem, const Points& points, const Machine& machine)
+BatchLimits::BatchLimits(const GreenProblem& problem, const Points& points,
+                         const Resources& machine)
     : zone_(zone_rows(problem)),
       pairs_(row_pairs(problem)),
       block_bytes_(block_bytes(problem)),
       host_bytes_(usable_share * machine.capacity().host_bytes /
                   2) {  // half for plans, half for rows
   const Capacity capacity = machine.capacity();
-  const int systems = capacity.loads_beside ? 3 : 1;  // being solved, ready, and being loaded
+  const int systems = capacity.systems();
   const double device = usable_share * capacity.device_bytes;
   const double on_device = zone_ * machine.bytes_per_block(problem.block_size(), systems * pairs_);
   const double on_host = plan_bytes(problem) + result_bytes(problem);

@@ -1,7 +1,8 @@
 // How many sources and points are solved together.
 #pragma once
 
-#include <kokkr/green/machine.hpp>
+#include <kokkr/green/resources.hpp>
+#include <kokkr/kkr/points.hpp>
 
 namespace kokkr::detail {
 
@@ -9,7 +10,7 @@ class BatchLimits {
  public:
   /// From counts alone, before any geometry. Throws a ResourceError if one cluster or one zone
   /// would not fit into memory.
-  BatchLimits(const GreenProblem& problem, const Points& points, const Machine& machine);
+  BatchLimits(const GreenProblem& problem, const Points& points, const Resources& machine);
 
   int sources() const { return sources_; }
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include <kokkr/base/error.hpp>
+#include <kokkr/base/memory.hpp>
 #include <kokkr/green/collate.hpp>
 #include <kokkr/green/observables.hpp>
 #include <kokkr/green/summariser.hpp>
@@ -90,7 +91,8 @@ class Collation {
   }
 
   /// Gives [energy][source]. The terms go in the order of the points, whoever solved them.
-  Records sum_k_points(std::vector<Records> parcels, Interval points, Interval energies) const {
+  Records sum_k_points(const std::vector<Records>& parcels, Interval points,
+                       Interval energies) const {
     const std::size_t sources = sources_.size();
     std::vector<std::pair<const Record*, const Scalar*>> terms(points.size() * sources);
     for (const Records& parcel : parcels) {
@@ -136,6 +138,7 @@ void list_neighbours(const GreenProblem& problem, GreenSites& sites) {
 
 GreenSummary collate(const GreenProblem& problem, const RecordStore& store, Communicator& world,
                      const ForEach& for_each, GreenSink* sink) {
+  trim_heap();
   Collation collation(problem, world, sink != nullptr, for_each);
   Summariser summariser(problem);
   const int energies = count(problem.energies);

@@ -36,22 +36,6 @@ OpenPoints open_points(const Points& points, int sources, const std::vector<Reco
   return open;
 }
 
-int best_groups(const std::vector<double>& costs, int sources, int ranks) {
-  int best = 1;
-  double least = HUGE_VAL;
-  for (int groups = 1; groups <= ranks; ++groups) {
-    if (ranks % groups != 0) continue;
-    double longest = 0;
-    for (const std::vector<int>& hand : deal_by_cost(costs, groups)) {
-      double cost = 0;
-      for (const int point : hand) cost += costs[point];
-      longest = std::max(longest, cost * divide_up(sources, ranks / groups));
-    }
-    if (longest < worthwhile * least) std::tie(best, least) = std::pair(groups, longest);
-  }
-  return best;
-}
-
 /// The work that is left for each site.
 std::vector<double> site_weights(const GreenProblem& problem, const NeighbourSearch& search,
                                  std::vector<double> done, double all, Communicator& world,
@@ -89,6 +73,22 @@ std::vector<int> own_sources(const GreenProblem& problem, const Division& divisi
 }
 
 }  // namespace
+
+int best_groups(const std::vector<double>& costs, int sources, int ranks) {
+  int best = 1;
+  double least = HUGE_VAL;
+  for (int groups = 1; groups <= ranks; ++groups) {
+    if (ranks % groups != 0) continue;
+    double longest = 0;
+    for (const std::vector<int>& hand : deal_by_cost(costs, groups)) {
+      double cost = 0;
+      for (const int point : hand) cost += costs[point];
+      longest = std::max(longest, cost * divide_up(sources, ranks / groups));
+    }
+    if (longest < worthwhile * least) std::tie(best, least) = std::pair(groups, longest);
+  }
+  return best;
+}
 
 Division divide_work(const GreenProblem& problem, const Points& points,
                      const NeighbourSearch& search, const std::vector<Record>& finished, int groups,

@@ -24,6 +24,9 @@ struct Division {
   bool is_open(int point, int source) const { return finished.count({point, source}) == 0; }
 };
 
+/// The number that should end first, for points of these costs.
+int best_groups(const std::vector<double>& costs, int sources, int ranks);
+
 /// Of the work that no rank has among its `finished` records. With 0 `groups`, it takes the number
 /// that should end first. Collective.
 Division divide_work(const GreenProblem& problem, const Points& points,

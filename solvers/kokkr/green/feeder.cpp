@@ -38,7 +38,7 @@ std::vector<std::vector<int>> cut_passes(const Assignment& work, Communicator& w
 }  // namespace
 
 Assignment::Assignment(const GreenProblem& given, const std::vector<Record>& finished, int groups,
-                       const Machine& machine, Communicator& world)
+                       const Resources& machine, Communicator& world)
     : problem(given),
       points(problem),
       limits(problem, points, machine),

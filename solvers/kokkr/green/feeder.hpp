@@ -12,7 +12,7 @@ namespace kokkr::detail {
 struct Assignment {
   /// Collective. Keeps references to the problem.
   Assignment(const GreenProblem& given, const std::vector<Record>& finished, int groups,
-             const Machine& machine, Communicator& world);
+             const Resources& machine, Communicator& world);
   Assignment(const Assignment&) = delete;
   Assignment& operator=(const Assignment&) = delete;
 

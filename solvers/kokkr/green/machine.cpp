@@ -14,9 +14,6 @@ using MakeBlock = std::function<void(int, Scalar*)>;
 /// Of the pinned buffer through which blocks go to a GPU.
 constexpr std::size_t staged_reals = 1 << 23;
 
-/// Of a CPU's memory. The rest is for the rows, the plans and the results.
-constexpr double share_of_systems = 0.6;
-
 /// A stream, and the arrays that its last batch left.
 template <class Space>
 struct Lane {
@@ -27,11 +24,11 @@ struct Lane {
 template <class Space>
 class KokkosSystem final : public System {
  public:
-  KokkosSystem(const Space& loading, Lane<Space>& solving, const Batch& batch, int size)
+  KokkosSystem(const Space& loading, Lane<Space>& solving, const Batch& batch, int size, Tile tile)
       : a(Access::make<decltype(a)>(loading, batch.a, size,
                                     BlockSharing{batch.a_stencil, batch.members}, Initial::any)),
         b(Access::make<decltype(b)>(loading, batch.b, size, size, Initial::any)),
-        plan_(loading, &Access::shape(a), {batch.x, size, size}, options(batch)),
+        plan_(loading, &Access::shape(a), {batch.x, size, size}, options(batch, tile)),
         lane_(solving) {}
 
   std::vector<Scalar> solve(const std::function<void(Engine&)>& iterate,
@@ -50,8 +47,8 @@ class KokkosSystem final : public System {
   BlockVector<double, Space> b;
 
  private:
-  static PlanOptions options(const Batch& batch) {
-    PlanOptions options;
+  static PlanOptions options(const Batch& batch, Tile tile) {
+    PlanOptions options{tile, {}};
     for (const Batch::Column& column : batch.columns) options.member.push_back(column.member);
     return options;
   }
@@ -63,8 +60,9 @@ class KokkosSystem final : public System {
 template <class Space>
 class KokkosMachine final : public Machine {
  public:
-  KokkosMachine(const Space& space, const Capacity& capacity, GpuTurns* turns)
+  KokkosMachine(const Space& space, const Capacity& capacity, GpuTurns* turns, Tile tile)
       : capacity_(capacity),
+        tile_(choose_tile<double, Space>(tile)),
         turns_(turns),
         loading_{new_stream(space), {}},
         solving_{new_stream(space), {}} {}
@@ -72,7 +70,7 @@ class KokkosMachine final : public Machine {
   std::unique_ptr<System> load(const Dyson& dyson) override {
     const Recycler::Use use(loading_.arrays);
     auto system = std::make_unique<KokkosSystem<Space>>(*loading_.space, solving_, dyson.batch,
-                                                        dyson.block_size);
+                                                        dyson.block_size, tile_);
     fill(Access::storage(system->a), Operand::matrix, dyson.block_size,
          [&](int k, Scalar* block) { dyson.a_block(k, block); });
     fill(Access::storage(system->b), Operand::vector, dyson.block_size,
@@ -127,29 +125,26 @@ class KokkosMachine final : public Machine {
   }
 
   Capacity capacity_;
+  Tile tile_;
   GpuTurns* turns_;
   HostThreads threads_;
   Lane<Space> loading_, solving_;
   Pinned pinned_;
 };
 
-/// A CPU gains from its caches.
-Capacity host_capacity(double bytes) {
-  return {share_of_systems * bytes, (1 - share_of_systems) * bytes, 16e6 * host_threads(), false};
-}
-
 }  // namespace
 
 std::unique_ptr<Machine> default_machine(const Placement& placement,
-                                         std::optional<double> max_bytes) {
+                                         std::optional<double> max_bytes, Tile tile) {
   using Space = Kokkos::DefaultExecutionSpace;
   const double bytes = free_bytes(Space()) / placement.sharers;
-  // A GPU needs long kernels, and other work while the slowest end. Kokkos Tools serve one thread.
-  Capacity capacity = on_host<Space> ? host_capacity(bytes)
-                                     : Capacity{bytes, free_host_bytes() / placement.node_ranks,
-                                                8e9, !Kokkos::Profiling::profileLibraryLoaded()};
+  Capacity capacity = on_host<Space>
+                          ? cpu_capacity(bytes, host_threads())
+                          : gpu_capacity(bytes, free_host_bytes() / placement.node_ranks);
+  if (Kokkos::Profiling::profileLibraryLoaded())
+    capacity.loads_beside = false;  // for one thread only
   capacity.device_bytes = std::min(capacity.device_bytes, max_bytes.value_or(HUGE_VAL));
-  return std::make_unique<KokkosMachine<Space>>(Space(), capacity, placement.turns);
+  return std::make_unique<KokkosMachine<Space>>(Space(), capacity, placement.turns, tile);
 }
 
 std::unique_ptr<Machine> helper_machine(const Placement& placement) {
@@ -158,7 +153,8 @@ std::unique_ptr<Machine> helper_machine(const Placement& placement) {
   const std::optional<Host> space = second_host_space(std::max(1, host_threads() / 2));
   if (!space) return nullptr;
   return std::make_unique<KokkosMachine<Host>>(
-      *space, host_capacity(free_host_bytes() / placement.node_ranks / 2), nullptr);
+      *space, cpu_capacity(free_host_bytes() / placement.node_ranks / 2, host_threads()), nullptr,
+      Tile::automatic);
 }
 
 }  // namespace kokkr::detail

@@ -6,6 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include <kokkr/block/plan_options.hpp>
+#include <kokkr/green/resources.hpp>
 #include <kokkr/kkr/dyson.hpp>
 #include <kokkr/krylov/engine.hpp>
 #include <kokkr/parallel/host_threads.hpp>
@@ -23,25 +25,9 @@ class System {
                                     const std::vector<int>& wanted) = 0;
 };
 
-struct Capacity {
-  double device_bytes, host_bytes;  // this rank's. On a CPU they are two parts of one memory
-  double ample_bytes;  // of a batch that keeps the machine busy; larger ones gain nothing
-  bool loads_beside;   // another thread may load a system while one is solved
-};
-
-class Machine {
+class Machine : public Resources {
  public:
-  virtual ~Machine() = default;
-
   virtual std::unique_ptr<System> load(const Dyson& dyson) = 0;
-
-  virtual Capacity capacity() const = 0;
-
-  /// The memory for one block of X with `pairs` products, its work vectors included.
-  virtual double bytes_per_block(int block_size, double pairs) const = 0;
-
-  /// Runs on the host's threads.
-  virtual ForEach for_each() const = 0;
 
   /// To be called first on any new thread that uses the machine.
   virtual void adopt_thread(HostThreads::Niceness niceness) const = 0;
@@ -49,7 +35,8 @@ class Machine {
 
 /// Kokkos' default execution space, of which this rank takes its share. Kokkos must be running.
 std::unique_ptr<Machine> default_machine(const Placement& placement = {},
-                                         std::optional<double> max_bytes = {});
+                                         std::optional<double> max_bytes = {},
+                                         Tile tile = Tile::automatic);
 
 /// The CPU beside a GPU, for a thread of its own. Null on a CPU, and with Kokkos 3.
 std::unique_ptr<Machine> helper_machine(const Placement& placement);

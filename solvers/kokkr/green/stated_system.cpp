@@ -3,6 +3,7 @@
 #include <kokkr/base/memory.hpp>
 #include <kokkr/green/batch_size.hpp>
 #include <kokkr/green/stated_system.hpp>
+#include <kokkr/kkr/dyson.hpp>
 
 namespace kokkr::detail {
 

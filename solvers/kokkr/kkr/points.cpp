@@ -21,12 +21,11 @@ std::vector<KPoint> half_mesh(const Mesh& mesh) {
   return points;
 }
 
-/// Iterations grow with the distance that a wave travels, until the zone limits it.
+}  // namespace
+
 double iteration_cost(Scalar energy) {
   return 3 + 1.6 / std::max(wave_number(energy).imag(), 0.005);
 }
-
-}  // namespace
 
 Points::Points(const GreenProblem& problem) : problem_(problem) {
   for (const Mesh& mesh : problem.k_meshes) {

@@ -19,6 +19,9 @@ struct Point {
   double cost;           // of one source, roughly in proportion to its iterations
 };
 
+/// A guess. Iterations grow with the distance that a wave travels, until the zone limits it.
+double iteration_cost(Scalar energy);
+
 /// By spin, then energy, then k. Checkpoints hold these numbers, so they depend on the input alone.
 class Points {
  public:

@@ -34,6 +34,7 @@ class Reference {
   /// Finds the clusters of these sites.
   void add(const std::vector<int>& sites, const ForEach& for_each);
 
+  bool knows(int site) const { return clusters_.count(site) > 0; }
   const Cluster& cluster(int site) const { return clusters_.at(site); }
   const std::vector<SiteKind>& kinds() const { return kinds_; }
   int cluster_sites(int kind) const { return count(shapes_[kinds_[kind].shape]); }

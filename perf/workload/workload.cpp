@@ -9,7 +9,6 @@
 namespace kokkr::bench {
 namespace {
 
-constexpr int zone_sites = 1000;
 constexpr int cluster_sites = 13;
 
 using Site = std::array<int, 3>;  // in half lattice constants
@@ -56,11 +55,6 @@ struct FillBlocks {
     elements.set(block, row, column,
                  {scale * random_value(2 * i) + (one ? 1 : 0), scale * random_value(2 * i + 1)});
   }
-};
-
-struct FillValues {
-  double* values;
-  KOKKOS_FUNCTION void operator()(std::ptrdiff_t i) const { values[i] = random_value(i); }
 };
 
 }  // namespace
@@ -127,12 +121,6 @@ Workload::Workload(int sources, int block_size)
   Kokkos::parallel_for("kokkr::bench::fill", elements_of(pattern.x),
                        FillBlocks{x.elements(), block_size, 1, {}});
   detail::fence(space);
-}
-
-void fill_random(double* values, std::size_t count) {
-  Kokkos::parallel_for("kokkr::bench::fill",
-                       detail::Range<Space>(0, static_cast<std::ptrdiff_t>(count)),
-                       FillValues{values});
 }
 
 }  // namespace kokkr::bench

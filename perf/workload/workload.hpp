@@ -1,10 +1,8 @@
-// The benchmarks' problem, and the way in which they are timed.
+// The problems on which kernels are timed.
 #pragma once
 
 #include <cstdint>
 #include <vector>
-
-#include <benchmark/benchmark.h>
 
 #include <kokkr/block/matrix.hpp>
 #include <kokkr/block/vector.hpp>
@@ -13,6 +11,8 @@ namespace kokkr::bench {
 
 using Space = Kokkos::DefaultExecutionSpace;
 inline constexpr bool on_gpu = !detail::on_host<Space>;
+
+inline constexpr int zone_sites = 1000;
 
 /// Zones of 1000 sites around neighbouring atoms of an fcc crystal, in which each site is coupled
 /// to itself and its 12 neighbours. Rows follow a Morton curve.
@@ -52,39 +52,35 @@ KOKKOS_INLINE_FUNCTION double random_value(std::uint64_t index) {
   return static_cast<double>((bits ^ (bits >> 31)) >> 11) / 4503599627370496.0 - 1;
 }
 
-void fill_random(double* values, std::size_t count);
+struct FillValues {
+  double* values;
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t i) const { values[i] = random_value(i); }
+};
 
-/// Times `work`, which only queues kernels. A GPU gets several calls between waits, as in a solve.
-template <class Work>
-void time_queued(benchmark::State& state, const Work& work) {
-  const int batch = on_gpu ? 16 : 1;
-  work();
-  detail::fence(Space());
-  while (state.KeepRunningBatch(batch)) {
-    for (int call = 0; call < batch; ++call) work();
-    detail::fence(Space());
+template <class Where = Space>
+void fill_random(double* values, std::size_t count) {
+  Kokkos::parallel_for("kokkr::bench::fill",
+                       detail::Range<Where>(0, static_cast<std::ptrdiff_t>(count)),
+                       FillValues{values});
+}
+
+/// Streams through arrays that no cache holds.
+template <class Where>
+struct Triad {
+  static constexpr std::ptrdiff_t size = detail::on_host<Where> ? 1 << 26 : 1 << 28;
+
+  Triad() : a("kokkr::bench::a", size), b("kokkr::bench::b", size), c("kokkr::bench::c", size) {
+    fill_random<Where>(b.data(), size);
+    fill_random<Where>(c.data(), size);
   }
-}
 
-inline void count_flops(benchmark::State& state, double per_iteration) {
-  state.counters["flops"] = {per_iteration, benchmark::Counter::kIsIterationInvariantRate};
-}
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t i) const { a(i) = b(i) + 3 * c(i); }
+  void run() const {
+    Kokkos::parallel_for("kokkr::bench::triad", detail::Range<Where>(0, size), *this);
+  }
+  static constexpr double bytes() { return 3.0 * sizeof(double) * size; }
 
-/// For a library that cannot truncate: `flops` counts the useful part of its work.
-inline void count_vendor_flops(benchmark::State& state, const FccPattern& pattern, int block_size) {
-  count_flops(state, pattern.flops(block_size));
-  const double executed =
-      8.0 * block_size * block_size * block_size * pattern.a.blocks() * pattern.x.columns();
-  state.counters["executed_flops"] = {executed, benchmark::Counter::kIsIterationInvariantRate};
-}
-
-void zgemm(benchmark::State& state);
-void stream(benchmark::State& state);
-void apply(benchmark::State& state, int sources, int block_size);
-void portable_apply(benchmark::State& state, int sources, int block_size);
-void vendor_apply(benchmark::State& state, int sources, int block_size);
-void kokkos_kernels_apply(benchmark::State& state, int sources, int block_size);
-void memory(benchmark::State& state, int sources, int block_size);
-void iteration(benchmark::State& state, int sources, int block_size);
+  detail::Array<double, Where> a, b, c;
+};
 
 }  // namespace kokkr::bench

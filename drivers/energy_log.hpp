@@ -1,0 +1,31 @@
+// The joules of a run, for each phase and component.
+#pragma once
+
+#include <kokkr/io/report.hpp>
+#include <kokkr/parallel/communicator.hpp>
+#include <kokkr/perf/meter.hpp>
+
+namespace kokkr::driver {
+
+class EnergyLog {
+ public:
+  /// The first rank of a node reads its sensors, and every rank its own GPU.
+  explicit EnergyLog(const detail::Communicator& world);
+  void add_gpu(const std::string& address);
+
+  /// Charges it with all since the last one ended.
+  void end(const std::string& phase);
+
+  /// On the root, the sums over all nodes and GPUs. Collective.
+  std::map<std::string, io::Report::Figures> gather(detail::Communicator& world);
+
+ private:
+  /// In place of one that is not there.
+  void add_dead(const char* component);
+
+  perf::EnergyMeter meter_;
+  std::string gpu_;  // with its node
+  std::map<std::string, io::Report::Figures> joules_;
+};
+
+}  // namespace kokkr::driver

@@ -1,0 +1,151 @@
+// kokkr model predict: time, memory and efficiency against the number of nodes.
+#include <kokkr/base/require.hpp>
+#include <kokkr/green/green.hpp>
+#include <kokkr/io/green_input.hpp>
+#include <kokkr/io/input.hpp>
+#include <kokkr/kkr/contour.hpp>
+
+#include "model.hpp"
+#include "scaling.hpp"
+#include "survey.hpp"
+#include "trial.hpp"
+
+namespace kokkr::driver {
+namespace {
+
+using detail::MachineModel;
+
+/// Of the table, unless more are asked for.
+constexpr int most_nodes = 1024;
+
+/// What is to be predicted.
+struct Subject {
+  double solves;
+  std::function<Forecast(int nodes)> on;
+  std::vector<std::string> notes;
+};
+
+Forecast forecast(const detail::Portion& portion, double solves, int nodes,
+                  const MachineModel& machine) {
+  const perf::Exchange exchange = detail::exchange_of(portion, machine.gpu.has_value());
+  return {nodes,
+          detail::predict_seconds(portion, machine),
+          detail::predict_memory(portion, machine),
+          exchange,
+          exchange.flops / (portion.sources * portion.points) * solves,
+          portion.applications,
+          detail::extrapolations(portion, nodes, machine)};
+}
+
+Subject from_paper(const perf::Workload& numbers, const MachineModel& machine) {
+  const auto on = [=](int nodes) {
+    perf::Workload workload = numbers;
+    workload.nodes = nodes;
+    const perf::Exchange exchange = perf::paper_exchange(detail::rank_of(workload, machine));
+    const detail::Footprint memory =
+        detail::paper_memory(detail::rank_of(workload, machine), machine);
+    return Forecast{nodes,    detail::paper_seconds(workload, machine),     memory,
+                    exchange, perf::paper_exchange(workload).flops * nodes, 2 * workload.iterations,
+                    {}};
+  };
+  return {
+      numbers.atoms, on, {"all times: they follow from the machine's speeds, with no overheads"}};
+}
+
+Subject from_numbers(const perf::Workload& numbers, const MachineModel& machine) {
+  const double solves = numbers.atoms * numbers.points;
+  const auto on = [=](int nodes) {
+    return forecast(survey(numbers, nodes * machine.ranks_per_node, machine), solves, nodes,
+                    machine);
+  };
+  return {solves, on, {"the geometry: that of a dense solid in which no two sites are alike"}};
+}
+
+Subject from_input(const PredictArguments& arguments, const MachineModel& machine, Run& run) {
+  io::GreenInput input = io::parse_green_input(io::read_text(arguments.input, io::max_input_bytes));
+  input.files.insert(input.files.end(), {arguments.input, arguments.machine});
+  run.check_report(input.files);
+  io::check_outputs({arguments.plot}, input.files);
+  const auto problem = std::make_shared<detail::GreenProblem>(std::move(input.problem));
+  std::vector<std::string> notes;
+  std::vector<double> applications;
+  detail::PhaseSeconds measured{{"input", run.phases.total()}};
+  if (arguments.iterations) {
+    detail::lay_contour(*problem);
+    applications.assign(problem->energies.size(),
+                        *arguments.iterations * (problem->method == Method::tfqmr ? 2 : 1));
+  } else {
+    run.start({}, {});
+    run.phases.enter("probe");
+    run.tell("solving a few sources to count their iterations; --iterations saves that");
+    const std::unique_ptr<detail::Machine> here = detail::default_machine();
+    const detail::Stopwatch potentials;
+    detail::complete_problem(*problem, here->for_each());
+    measured["setup"] = potentials.seconds();
+    applications = probe_applications(*problem, *here);
+    notes.emplace_back("the iterations: they are those of a sample of the sources and energies");
+  }
+  if (problem->contour && problem->contour->electrons)
+    notes.emplace_back("the search for the Fermi level: each of its trials costs this much");
+  const double solves = 1.0 * detail::count(problem->sources) * detail::Points(*problem).size();
+  const auto on = [=](int nodes) {
+    Forecast row = forecast(survey(*problem, applications, nodes * machine.ranks_per_node, machine),
+                            solves, nodes, machine);
+    for (const auto& [phase, seconds] : machine.fit ? measured : detail::PhaseSeconds()) {
+      row.seconds[phase] += seconds;
+      row.seconds["total"] += seconds;
+    }
+    return row;
+  };
+  return {solves, on, notes};
+}
+
+/// Powers of two, and the number that was asked for. One that has too little memory is left out.
+std::vector<Forecast> scale_up(const Subject& subject, std::optional<int> wanted,
+                               const MachineModel& machine, Run& run) {
+  const int last = wanted.value_or(
+      static_cast<int>(std::clamp<double>(subject.solves / machine.ranks_per_node, 1, most_nodes)));
+  std::vector<Forecast> rows;
+  for (int nodes = 1;; nodes = std::min(last, 2 * nodes)) {
+    try {
+      rows.push_back(subject.on(nodes));
+    } catch (const ResourceError& error) {
+      if (nodes == last) throw;
+      run.tell(fmt::format("on {} nodes there is {}", nodes, error.what()));
+    }
+    if (nodes == last) return rows;
+  }
+}
+
+}  // namespace
+
+Exit predict(const PredictArguments& arguments, Run& run) {
+  run.check_report({arguments.input, arguments.machine, arguments.plot});
+  if (!run.world.is_root()) return Exit::done;
+  io::check_outputs({arguments.plot}, {arguments.input, arguments.machine});
+  const bool has_input = !arguments.input.empty();
+  detail::require(has_input || (arguments.has_atoms && arguments.iterations),
+                  "give an input of kokkr green, or --atoms and --iterations");
+  const MachineModel machine = load_machine(arguments.machine);
+  perf::Workload numbers = arguments.numbers;
+  numbers.iterations = arguments.iterations.value_or(0);
+  const Subject subject = has_input         ? from_input(arguments, machine, run)
+                          : arguments.paper ? from_paper(numbers, machine)
+                                            : from_numbers(numbers, machine);
+  run.phases.enter("predict");
+  Scaling scaling{machine, scale_up(subject, arguments.nodes, machine, run), {}, subject.notes};
+  scaling.chosen = arguments.nodes ? scaling.rows.back() : scaling.rows.front();
+  for (const std::string& note : scaling.rows.back().extrapolated) scaling.notes.push_back(note);
+  for (const std::string& note : scaling.chosen.extrapolated) {
+    if (std::find(scaling.notes.begin(), scaling.notes.end(), note) == scaling.notes.end())
+      scaling.notes.push_back(note);
+  }
+  if (arguments.paper) scaling.intensity = detail::paper_intensity(numbers.block_size);
+
+  print_result(scaling.table());
+  scaling.add_to(run.report);
+  if (!arguments.plot.empty()) io::write_text(arguments.plot, io::to_svg(scaling.plots()));
+  return Exit::done;
+}
+
+}  // namespace kokkr::driver

@@ -1,0 +1,76 @@
+#include "trial.hpp"
+
+#include <kokkr/green/collate.hpp>
+#include <kokkr/green/pipeline.hpp>
+
+namespace kokkr::driver {
+namespace {
+
+using detail::count;
+
+constexpr int probed_energies = 12, probed_solves = 12, widest_mesh = 4;
+
+/// So many of the indices below `size`, each in the middle of its stretch.
+std::vector<int> spread_over(int size, int number) {
+  std::vector<int> indices(std::min(size, number));
+  for (int k = 0; k < count(indices); ++k)
+    indices[k] = static_cast<int>((k + 0.5) * size / count(indices));
+  return indices;
+}
+
+}  // namespace
+
+Trial try_out(const detail::GreenProblem& problem, detail::Machine& machine) {
+  detail::Communicator alone;
+  detail::Phases phases("setup");
+  detail::RecordStore store;
+  detail::Effort effort;
+  detail::solve_points(problem, {alone, machine, phases}, store, effort);
+  phases.enter("output");
+  detail::collate(problem, store, alone, machine.for_each(), nullptr);
+
+  Trial trial{phases.seconds(), std::vector<double>(problem.energies.size())};
+  const detail::Points points(problem);
+  std::vector<double> solves(problem.energies.size());
+  for (const detail::Record& record : store.finished()) {
+    trial.applications[points[record.point].energy] += record.applications;
+    solves[points[record.point].energy] += points[record.point].k_count;
+  }
+  for (int energy = 0; energy < count(solves); ++energy)
+    trial.applications[energy] /= solves[energy];
+  return trial;
+}
+
+// An energy that is left out follows the nearest one that was solved, by the guess of their costs.
+std::vector<double> probe_applications(const detail::GreenProblem& problem,
+                                       detail::Machine& machine) {
+  const std::vector<int> energies = spread_over(count(problem.energies), probed_energies);
+  detail::GreenProblem probe = problem;
+  probe.contour.reset();
+  probe.weights = probe.energies = {};
+  probe.k_meshes.clear();
+  probe.sources.clear();
+  for (const int energy : energies) {
+    probe.energies.push_back(problem.energies[energy]);
+    if (!problem.sums_k_points()) continue;
+    for (int& points : probe.k_meshes.emplace_back(problem.k_meshes[energy]))
+      points = std::min(points, widest_mesh);
+  }
+  for (const int source :
+       spread_over(count(problem.sources), std::max(2, probed_solves / count(energies))))
+    probe.sources.push_back(problem.sources[source]);
+  const std::vector<double> found = try_out(probe, machine).applications;
+
+  std::vector<double> applications;
+  for (const detail::Scalar energy : problem.energies) {
+    const auto nearest = std::min_element(probe.energies.begin(), probe.energies.end(),
+                                          [&](detail::Scalar a, detail::Scalar b) {
+                                            return std::abs(a - energy) < std::abs(b - energy);
+                                          });
+    applications.push_back(found[nearest - probe.energies.begin()] *
+                           detail::iteration_cost(energy) / detail::iteration_cost(*nearest));
+  }
+  return applications;
+}
+
+}  // namespace kokkr::driver
