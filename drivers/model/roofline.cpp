@@ -48,7 +48,7 @@ Exit roofline(const RooflineArguments& arguments, Run& run) {
     run.phases.enter("measure");
     const std::map<std::string, std::string> facts(run.report.build.begin(),
                                                    run.report.build.end());
-    name = facts.count("gpu") > 0 ? facts.at("gpu") : "CPU, threads: " + facts.at("host_threads");
+    name = facts.count("gpu") > 0 ? facts.at("gpu") : facts.at("host_threads") + "-thread CPU";
     const Roofs roofs = measure_roofs(Where::solver);
     processor = {roofs.flops, roofs.bandwidth, roofs.flops, roofs.bandwidth, 0};
     kernels = measure_kernels(arguments.block_size);

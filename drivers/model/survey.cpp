@@ -90,9 +90,11 @@ detail::RowCounts count_rows(const detail::Assignment& work, const std::vector<i
   }
   std::set<int> shapes;
   std::set<int> neighbours;
+  double all_blocks = 0;
   for (const detail::Round& round : work.timetable.rounds) {
     std::set<int> solved;
     for (const int kind : round.builds) {
+      all_blocks += reference.cluster_sites(kind);
       shapes.insert(reference.kinds()[kind].shape);
       if (senders[kind] == 0) {
         solved.insert(reference.kinds()[kind].shape);
@@ -106,7 +108,8 @@ detail::RowCounts count_rows(const detail::Assignment& work, const std::vector<i
   }
   rows.shapes = count(shapes);
   rows.neighbours = count(neighbours);
-  rows.held_blocks = work.timetable.most_blocks();
+  // Only a later pass makes it hold a row twice.
+  rows.held_blocks = std::min(work.timetable.most_blocks(), count(work.passes) * all_blocks);
   return rows;
 }
 

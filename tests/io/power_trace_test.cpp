@@ -32,6 +32,7 @@ TEST(PowerTrace, IsTheSameHoweverItWasSaved) {
         "time,cpu,gpu\n1/2/2024 11:59:59 PM,100.5,50\n1/3/2024 12:00:00.5 AM,1200,250\n",
         "time cpu gpu\n2024-01-31 12:00:00 100.5 50\n2024-01-31 12:00:01.5 1200 250\n",
         "clock,cpu,gpu,temperature\n23:59:59,100.5 W,50 W,40\n00:00:00.5,1200 W,250 W,70\n",
+        "time,cpu,gpu [W],disk\n-,W,W,-\n0,100.5,50,\n1.5,1200,250,\nTotal,1300.5,300,\n",
         "time,sensor,power\n0,cpu,100.5\n0,gpu,50\n1.5,cpu,1200\n1.5,gpu,250\n",
         "time,cpu,gpu\n0,100,N/A\n0,101,50\n1.5,1200,\n1.5,,250\n"}) {
     EXPECT_EQ(trace_in(text), "cpu: 0 100.5, 1.5 1200,gpu: 0 50, 1.5 250,") << text;
@@ -63,7 +64,7 @@ TEST(PowerTrace, NamesWhatIsWrong) {
       {"time,energy [J]\n0,1\n1,2\n", "no column holds a power"},
       {"time [days],cpu\n0,1\n1,2\n", "the time is in \"days\""},
       {"time,cpu\n01/02/2024 23:59:59,1\n02/02/2024 00:00:00,2\n", "which is the month"},
-      {"time,cpu\n12:00:00,1\n12:00:01,2\nsum,3\n", "t.csv:4: the time is \"sum\""}};
+      {"time,cpu\n12:00:00,1\n12:00:01,2\n#REF!,3\n", "t.csv:4: the time is \"#REF!\""}};
   for (const auto& entry : cases)
     EXPECT_THAT([&] { trace_in(entry.first); }, refuses(entry.second));
 }

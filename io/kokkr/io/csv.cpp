@@ -32,13 +32,26 @@ bool is_data(const CsvTable::Fields& fields) {
          !names_time(*first);
 }
 
+bool is_bracketed(const std::string& field) { return field.find_first_of("[(") == 0; }
+
 bool is_unit_line(const CsvTable::Fields& fields) {
   return std::any_of(fields.begin(), fields.end(), [](const std::string& field) {
-    const std::size_t first = field.find_first_not_of("[(");
-    const std::string unit = lower_case(field.substr(std::min(first, field.size())));
-    const std::string bare = unit.substr(0, unit.find_first_of("])"));
-    return bare == "w" || bare == "mw" || bare == "kw" || bare == "watt" || bare == "watts";
+    const std::string unit = lower_case(field);
+    return is_bracketed(unit) || unit == "-" || unit == "w" || unit == "mw" || unit == "kw" ||
+           unit == "watt" || unit == "watts";
   });
+}
+
+/// A spreadsheet's errors begin in the same way.
+bool is_comment(std::string_view line, const std::string& first) {
+  const bool error =
+      first.find(' ') == std::string::npos && first.find_first_of("!?") != std::string::npos;
+  return line[0] == '#' && !is_missing(first) && !error;
+}
+
+bool is_summary(const std::string& first) {
+  const std::string word = lower_case(first);
+  return word == "total" || word == "sum" || word == "mean" || word == "average";
 }
 
 }  // namespace
@@ -141,10 +154,10 @@ void CsvTable::read_header() {
 
 // The header is the last line of words, unless only an earlier one names the time.
 void CsvTable::take_words(std::string_view text, const Fields& fields) {
-  if (fields.size() <= headings_.size() && is_unit_line(fields) && !names_time(text)) {
+  if (fields.size() == headings_.size() && is_unit_line(fields) && !names_time(text)) {
     for (std::size_t k = 0; k < fields.size(); ++k) {
-      const bool bare = !fields[k].empty() && fields[k][0] != '[' && fields[k][0] != '(';
-      headings_[k] += bare ? " [" + fields[k] + "]" : fields[k];
+      if (is_missing(fields[k]) || headings_[k].find_first_of("[(") != std::string::npos) continue;
+      headings_[k] += is_bracketed(fields[k]) ? fields[k] : " [" + fields[k] + "]";
     }
     header_lines_.push_back(text);
   } else if (header_lines_.empty() || names_time(text) ||
@@ -174,7 +187,7 @@ std::optional<CsvTable::Fields> CsvTable::next_row() {
     if (std::find(header_lines_.begin(), header_lines_.end(), text) != header_lines_.end())
       continue;
     Fields fields = split(text);
-    if (filled(fields) == 0 || (text[0] == '#' && !is_missing(fields[0]))) continue;
+    if (filled(fields) == 0 || is_comment(text, fields[0]) || is_summary(fields[0])) continue;
     const auto given = filled(fields);
     fields.resize(headings_.size());
     if (filled(fields) < given)

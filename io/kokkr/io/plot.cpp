@@ -11,7 +11,7 @@
 namespace kokkr::io {
 namespace {
 
-constexpr int width = 720, height = 420;
+constexpr int height = 420;
 constexpr int left = 70, right = 620, top = 44, bottom = 364;
 
 /// Black, and Okabe and Ito's colours, which the colour-blind can tell apart.
@@ -117,6 +117,12 @@ std::string panel(const Plot& plot) {
 }  // namespace
 
 std::string to_svg(const std::vector<Plot>& plots) {
+  std::size_t letters = 6;  // of the longest label
+  for (const Plot& plot : plots) {
+    for (const Curve& curve : plot.curves)
+      letters = std::clamp<std::size_t>(curve.label.size(), letters, 40);
+  }
+  const std::size_t width = right + 52 + 8 * letters;
   std::string svg = fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' "
       "font-family='sans-serif' font-size='14'>\n<rect width='{0}' height='{1}' fill='white'/>\n",

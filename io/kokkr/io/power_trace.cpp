@@ -50,6 +50,11 @@ class TraceParser {
     TraceFile file{{}, columns_.ignored};
     for (auto& [place, series] : series_)
       file.trace.push_back({series.name, tidied(std::move(series.samples), start)});
+    for (const TraceColumn& column : columns_.powers) {
+      const auto next = series_.lower_bound({column.index, ""});
+      if (next == series_.end() || next->first.first != column.index)
+        file.ignored.push_back(column.name);
+    }
     return file;
   }
 

@@ -28,6 +28,9 @@ double links_within(double sites, double cluster) {
   return sites * std::max(1.0, cluster * (1 - 9.0 / 16 * reach + std::pow(reach, 3) / 32));
 }
 
+/// The part of the accesses to so many bytes that miss a cache.
+double uncached(double bytes, double cache) { return 1 / (1 + std::pow(cache / bytes, 2)); }
+
 double equal_part(double total, double limit) {
   return total / std::ceil(total / std::max(1.0, std::floor(limit)));
 }
@@ -97,7 +100,7 @@ perf::Exchange exchange_of(const Portion& portion, bool on_gpu) {
   const double groups = std::ceil(batch / sources_in_group(on_gpu));
   const double covered =
       covered_sites(portion.zone, batch / groups) / covered_sites(portion.zone, batch);
-  const double missed = 1 / (1 + cached_operator_bytes / (portion.stored_blocks * block));
+  const double missed = uncached(portion.stored_blocks * block, cached_operator_bytes);
   const double a_blocks = groups * missed * covered * portion.links / batch;
   const double plan = portion.products * sizeof(Pair) + portion.zone * sizeof(Task);
 
@@ -117,7 +120,7 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
   const double batch_bytes =
       (7 * blocks / portion.batches() + portion.batch.points * portion.stored_blocks) *
       block_bytes(portion.block_size);
-  const double uncached = 1 / (1 + std::pow(cached_batch_bytes / batch_bytes, 2));
+
   const double order = portion.cluster * portion.block_size;
   return {
       {"setup",
@@ -145,7 +148,8 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
        {{"calls", portion.batches() * portion.applications},
         {"flops", exchange.flops},
         {"bytes", exchange.loads + exchange.stores},
-        {"far_bytes", (exchange.loads + exchange.stores) * uncached},
+        {"far_bytes",
+         (exchange.loads + exchange.stores) * uncached(batch_bytes, cached_batch_bytes)},
         {"blocks", blocks},
         {"sources", portion.solves()}}},
       {"output", {{"calls", portion.points}, {"sources", portion.sources * portion.points}}},

@@ -118,7 +118,9 @@ TraceEnergy analyse_trace(const PowerTrace& trace, const TraceOptions& options) 
           "{:g} s in intervals of {:g} s make more than {:g} samples; check the unit of time, or "
           "give a longer interval",
           duration, interval, max_resampled);
-  require(size >= 3, "the trace lasts only {:g} s; give a shorter interval", duration);
+  require(size >= 3,
+          "the trace lasts only {:g} s; check the unit of time, or give a shorter interval",
+          duration);
 
   PowerTrace components;
   for (const PowerSeries& series : trace)
