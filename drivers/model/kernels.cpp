@@ -14,8 +14,8 @@ namespace {
 
 using bench::Space;
 
-/// Of one call, in the fastest of several tries. `work` may only queue kernels.
-template <class Where, class Prepare, class Work>
+/// Of one call, in the fastest of several tries. `work` may only queue kernels, on any stream.
+template <class Prepare, class Work>
 double least_seconds(int calls, const Prepare& prepare, const Work& work) {
   constexpr int least_tries = 3;
   constexpr double patience = 0.3;
@@ -23,10 +23,10 @@ double least_seconds(int calls, const Prepare& prepare, const Work& work) {
   const detail::Stopwatch all;
   for (int tries = 0; tries < least_tries || all.seconds() < patience; ++tries) {
     prepare();
-    detail::fence(Where());
+    Kokkos::fence();
     const detail::Stopwatch watch;
     for (int call = 0; call < calls; ++call) work();
-    detail::fence(Where());
+    Kokkos::fence();
     least = std::min(least, watch.seconds() / calls);
   }
   return least;
@@ -36,7 +36,7 @@ template <class Where>
 Roofs roofs_of() {
   constexpr bool on_host = detail::on_host<Where>;
   const bench::Triad<Where> triad;
-  const double stream = least_seconds<Where>(
+  const double stream = least_seconds(
       on_host ? 1 : 4, [] {}, [&] { triad.run(); });
 
   std::atomic<double> flops = 0;
@@ -50,7 +50,7 @@ Roofs roofs_of() {
     flops = 8.0 * order * order * order;
     work = gpu_zgemm(order, triad.b.data(), triad.c.data(), triad.a.data());
   }
-  const double seconds = least_seconds<Where>(
+  const double seconds = least_seconds(
       1, [] {}, work);
   return {flops / seconds, triad.bytes() / stream};
 }
@@ -77,13 +77,13 @@ std::vector<KernelRate> measure_kernels(int block_size) {
       if (tile == Tile::portable && !bench::on_gpu) continue;
       const Product<> product(space, workload.a, workload.x, {tile, {}});
       add(tile == Tile::portable ? "portable" : "apply", 1, 2,
-          least_seconds<Space>(
+          least_seconds(
               bench::on_gpu ? 16 : 1, [] {},
               [&] { product.apply(space, workload.a, workload.x, workload.y); }));
     }
     for (const Method method : {Method::tfqmr, Method::sqmr}) {
       bench::Iterations iterations(workload, method);
-      const double seconds = least_seconds<Space>(
+      const double seconds = least_seconds(
           1, [&] { iterations.restart(); },
           [&] {
             if (!iterations.run()) throw ResourceError("a column halted while it was timed");

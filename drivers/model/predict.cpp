@@ -28,9 +28,10 @@ struct Subject {
 Forecast forecast(const detail::Portion& portion, double solves, int nodes,
                   const MachineModel& machine) {
   const perf::Exchange exchange = detail::exchange_of(portion, machine.gpu.has_value());
+  const detail::PhaseSeconds seconds = detail::predict_seconds(portion, machine);
   return {nodes,
-          detail::predict_seconds(portion, machine),
-          detail::predict_memory(portion, machine),
+          seconds,
+          detail::predict_memory(portion, seconds.at("compute"), machine),
           exchange,
           exchange.flops / (portion.sources * portion.points) * solves,
           portion.applications,

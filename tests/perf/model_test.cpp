@@ -38,7 +38,7 @@ TEST(Exchange, BatchesShareTheOperatorButNotTheVectors) {
   const double pass = 25600.0 * 50 * 1000 * 4096;
   EXPECT_DOUBLE_EQ(batched.flops, alone.flops);
   EXPECT_DOUBLE_EQ(batched.stores, 7 * pass);
-  EXPECT_NEAR(batched.loads / pass, 9 + 1, 0.5);
+  EXPECT_NEAR(batched.loads / pass, 9 + 4 + 1, 0.5);
   EXPECT_NEAR(alone.loads / pass, 9 + 2 * 11.3, 0.5);
   EXPECT_EQ(batched.network, 0);
   EXPECT_GT(perf::kokkr_exchange({25600, 2}).network, 0);

@@ -20,12 +20,15 @@ class Share {
   double of_helper() const {
     const std::lock_guard lock(mutex_);
     if (worker_.seconds == 0 || helper_.seconds == 0) return first_share;
-    return helper_.rate() / (helper_.rate() + worker_.rate());
+    const double share = helper_.rate() / (helper_.rate() + worker_.rate());
+    return share < least_share ? 0 : share;
   }
 
  private:
   /// Small, because a helper that is late holds up all.
   static constexpr double first_share = 0.005;
+  /// A helper that is slower costs the worker more, in memory bandwidth, than it takes off it.
+  static constexpr double least_share = 0.02;
   /// The weight that older measurements keep at each new one.
   static constexpr double memory = 0.7;
 

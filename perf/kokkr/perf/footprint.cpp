@@ -13,25 +13,31 @@ constexpr double bytes_per_barrier = 100;  // of each distinct cluster
 constexpr double bytes_per_link = 130;     // of a batch, while it is planned
 constexpr double bytes_per_zone_site = 90;
 
+/// Of those last two, for a batch that waits.
+constexpr double waiting_share = 0.3;
+
 /// Recycled arrays have room to spare.
 constexpr double slack = 33.0 / 32;
 
 /// Those of HDF5 and LAPACK.
 constexpr double buffer_bytes = 6e6;
 
-/// Of results, before a checkpoint takes them.
-constexpr double unsaved_bytes = 134e6;
-
 /// For uploads.
 constexpr double pinned_bytes = 67e6;
 
 /// The results of at least one energy are put together at a time, in this many copies.
 constexpr double slab_bytes = 64e6;
-constexpr double slab_copies = 3;
+constexpr double result_copies = 3;
 
 double padded_bytes(int block_size, const MachineModel& machine) {
   const bool fitted = machine.fit && machine.fit->block_size == block_size;
   return block_bytes(block_size) * (fitted ? machine.fit->padding : 1);
+}
+
+/// They wait for the next checkpoint, which copies them.
+double unsaved_bytes(double all, double seconds) {
+  const double interval = std::clamp(0.05 * seconds, 5.0, 600.0);
+  return seconds < interval ? all : result_copies * std::min(134e6, all * interval / seconds);
 }
 
 }  // namespace
@@ -41,32 +47,32 @@ double solver_bytes(int block_size, double pairs, const MachineModel& machine) {
          pairs * sizeof(Pair);
 }
 
-Footprint predict_memory(const Portion& portion, const MachineModel& machine) {
+Footprint predict_memory(const Portion& portion, double seconds, const MachineModel& machine) {
   const int size = portion.block_size;
   const double members = portion.batch.points * portion.k_points;
   const double columns = portion.batch.sources * members;
   const double systems = machine.gpu ? std::min(3.0, portion.batches()) : 1;
-  const double system =
-      (members * portion.stored_blocks + columns * portion.cluster) * padded_bytes(size, machine) +
-      columns * portion.products * sizeof(Pair);
-  const double solver =
-      slack * (columns * portion.zone * solver_bytes(size, 0, machine) + systems * system);
+  const double values =
+      (members * portion.stored_blocks + columns * portion.cluster) * padded_bytes(size, machine);
+  const double pairs = columns * portion.products * sizeof(Pair);
+  const double solver = slack * (columns * portion.zone * solver_bytes(size, 0, machine) +
+                                 systems * (values + pairs));
 
   const RowCounts& rows = portion.rows;
   const double lists =
       portion.atoms * bytes_per_atom +
       portion.cluster * (rows.sites * bytes_per_member + rows.shapes * bytes_per_barrier);
-  const double plan =
-      portion.links * bytes_per_link +
-      columns * (portion.zone * bytes_per_zone_site + portion.products * sizeof(Pair));
+  const double plans =
+      pairs + (1 + waiting_share * (systems - 1)) *
+                  (portion.links * bytes_per_link + columns * portion.zone * bytes_per_zone_site);
   const double energy = portion.sources * portion.result_bytes;
   const double slab = std::clamp(slab_bytes, energy, energy * portion.points);
   const double computing = lists + rows.held_blocks * portion.batch.points * block_bytes(size) +
-                           systems * plan + std::min(unsaved_bytes, energy * portion.points);
-  const double host = std::max(computing, slab_copies * slab) + buffer_bytes +
+                           plans + unsaved_bytes(energy * portion.points, seconds);
+  const double host = std::max(computing, result_copies * slab) + buffer_bytes +
                       (machine.fit ? machine.fit->idle_bytes : 0);
   if (!machine.gpu) return {host + solver, 0};
-  return {host + std::min(pinned_bytes, system),
+  return {host + std::min(pinned_bytes, 2 * values),
           solver + (machine.fit ? machine.fit->idle_gpu_bytes : 0)};
 }
 

@@ -92,7 +92,12 @@ perf::Exchange exchange_of(const Portion& portion, bool on_gpu) {
   const double systems = portion.solves() / portion.batch.sources;
   // Passes over a vector in one application: see sqmr.cpp and tfqmr.cpp.
   const bool symmetric = portion.method != Method::tfqmr;
-  const double reads = symmetric ? 7 : 4.5;
+  // A large vector leaves a GPU's cache between a row and its far neighbours. Counters show two
+  // more
+  // passes over the one that is multiplied.
+  const double vector = portion.batch.sources * portion.zone * block;
+  const double reads =
+      (symmetric ? 7 : 4.5) + (on_gpu ? 2 * uncached(vector, cached_batch_bytes) : 0);
   const double writes = symmetric ? 5 : 3.5;
 
   // Each group of sources reads the part of A that its zones cover.
