@@ -40,6 +40,8 @@ TEST(Share, FollowsTheMeasuredSpeeds) {
   EXPECT_DOUBLE_EQ(share.of_helper(), 0.1);
   for (int k = 0; k < 40; ++k) share.record(detail::Share::Side::helper, 30, 1);
   EXPECT_NEAR(share.of_helper(), 0.25, 1e-5);
+  for (int k = 0; k < 40; ++k) share.record(detail::Share::Side::helper, 1, 1);
+  EXPECT_EQ(share.of_helper(), 0);
 }
 
 TEST(RandomAlloys, HaveTheirConcentrationsAndDependOnTheSeed) {

@@ -175,11 +175,13 @@ std::vector<double> plain_residuals(const System& system, const Values& x) {
     for (const auto& [row, block] : blocks_in(shape.pattern, column / shape.columns)) {
       for (int i = 0; i < shape.rows; ++i) {
         const Long target(b[row * shape.rows + i]);
-        misfit += std::norm(target - y[shape.index(block, i, column % shape.columns)]);
-        norm += std::norm(target);
+        // POWER's long double has no more range than a double, so squares would overflow.
+        misfit =
+            std::hypot(misfit, std::abs(target - y[shape.index(block, i, column % shape.columns)]));
+        norm = std::hypot(norm, std::abs(target));
       }
     }
-    residuals.push_back(static_cast<double>(std::sqrt(norm > 0 ? misfit / norm : misfit)));
+    residuals.push_back(static_cast<double>(norm > 0 ? misfit / norm : misfit));
   }
   return residuals;
 }
