@@ -1,4 +1,5 @@
 kokkr_library(core_host HOST_ONLY SOURCES
+  kokkr/base/harmonics.cpp
   kokkr/base/memory.cpp
   kokkr/base/quadrature.cpp
   kokkr/base/recycler.cpp
@@ -7,6 +8,11 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/block/scalar_matrix.cpp
   kokkr/block/schedule.cpp
   kokkr/block/shape.cpp
+  kokkr/grid/domain.cpp
+  kokkr/grid/field.cpp
+  kokkr/grid/laplacian.cpp
+  kokkr/grid/projectors.cpp
+  kokkr/grid/stencil_plan.cpp
   kokkr/material/elements.cpp
   kokkr/material/free_atom.cpp
   kokkr/material/green_results.cpp
@@ -38,16 +44,27 @@ kokkr_library(core SOURCES
   kokkr/block/product.cpp
   kokkr/block/storage.cpp
   kokkr/block/tile/vector_product.cpp
+  kokkr/grid/grid_operator.cpp
+  kokkr/grid/hamiltonian.cpp
   kokkr/parallel/host_threads.cpp
   kokkr/parallel/placement.cpp
+  kokkr/states/state_space.cpp
+  kokkr/states/subspace.cpp
   PUBLIC_HEADERS
   kokkr/base/kokkos.hpp
   kokkr/block/matrix.hpp
   kokkr/block/plan_options.hpp
   kokkr/block/product.hpp
   kokkr/block/storage.hpp
-  kokkr/block/vector.hpp)
+  kokkr/block/vector.hpp
+  kokkr/grid/hamiltonian.hpp)
 target_link_libraries(kokkr_core PUBLIC kokkr::core_host Kokkos::kokkos)
+if(KOKKR_ENABLE_KERNELS)
+  target_sources(kokkr_core PRIVATE kokkr/states/gemm.cpp)
+  target_link_libraries(kokkr_core PRIVATE Kokkos::kokkoskernels)
+else()
+  target_sources(kokkr_core PRIVATE kokkr/states/gemm_absent.cpp)
+endif()
 
 # Apart, so that only a program that starts ranks links MPI. Another may bring an MPI of its own.
 add_library(kokkr_ranks STATIC)

@@ -22,6 +22,8 @@ configure_file(model/published.hpp.in published.hpp @ONLY)
 add_executable(kokkr
   energy_log.cpp
   green.cpp
+  grid_options.cpp
+  grid_run.cpp
   info.cpp
   main.cpp
   model/energy.cpp
@@ -35,9 +37,12 @@ add_executable(kokkr
   model/survey.cpp
   model/sweep.cpp
   model/trial.cpp
+  poisson.cpp
   progress.cpp
+  propagate.cpp
   save_system.cpp
   solve.cpp
+  states.cpp
   stop.cpp)
 kokkr_configure(kokkr HOST_ONLY)
 target_include_directories(kokkr PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

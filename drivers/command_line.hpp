@@ -33,6 +33,14 @@ inline void add_tile(CLI::App& parser, Tile& tile) {
              "The arithmetic that multiplies blocks (default: the fastest)");
 }
 
+inline void add_memory(CLI::App& parser, std::optional<double>& bytes, const char* help) {
+  parser
+      .add_option_function<double>(
+          "--memory", [&bytes](double size) { bytes = 1e9 * size; }, help)
+      ->type_name("GB")
+      ->check(CLI::Range(1e-6, 1e9, ""));
+}
+
 /// Makes `function` the command if the parser's name is given.
 template <class Arguments>
 void on_choosing(CLI::App& parser, Exit (*function)(const Arguments&, Run&),
@@ -41,6 +49,7 @@ void on_choosing(CLI::App& parser, Exit (*function)(const Arguments&, Run&),
       [=, &run, &command] { command = [=, &run] { return function(*arguments, run); }; });
 }
 
+void add_grid_commands(CLI::App& app, Run& run, Command& command);
 void add_model(CLI::App& app, Run& run, Command& command);
 
 }  // namespace kokkr::driver

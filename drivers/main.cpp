@@ -38,12 +38,7 @@ void add_green(CLI::App& app, Run& run, Command& command) {
           "Of ranks, to which energies, spins and k-points are dealt (default: what ends first)")
       ->type_name("N")
       ->check(CLI::Range(1, 1000000000, ""));
-  parser
-      ->add_option_function<double>(
-          "--memory", [arguments](double size) { arguments->memory = 1e9 * size; },
-          "The most that a rank's batches take of its GPU or CPU")
-      ->type_name("GB")
-      ->check(CLI::Range(1e-6, 1e9, ""));
+  add_memory(*parser, arguments->memory, "The most that a rank's batches take of its GPU or CPU");
   parser->add_flag("--cpu-helps", arguments->cpu_helps, "Beside a GPU, the cores take batches too");
   add_tile(*parser, arguments->tile);
 
@@ -98,6 +93,7 @@ void add_report(CLI::App& parser, Run& run) {
 void add_commands(CLI::App& app, Run& run, Command& command) {
   add_green(app, run, command);
   add_solve(app, run, command);
+  add_grid_commands(app, run, command);
   add_model(app, run, command);
   app.add_subcommand("info", "Versions, back end, tile, vector width, ranks and their GPUs")
       ->callback([&] { command = [&] { return info(run); }; });

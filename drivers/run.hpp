@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <kokkr/base/device.hpp>
+#include <kokkr/base/error.hpp>
 #include <kokkr/base/phases.hpp>
 #include <kokkr/base/runtime.hpp>
 #include <kokkr/block/describe.hpp>
@@ -36,6 +37,12 @@ struct Run {
     runtime.emplace(kokkos_options);
     report.build = detail::describe_build();
     if (const std::string gpu = detail::gpu_address(); energy && !gpu.empty()) energy->add_gpu(gpu);
+  }
+
+  void require_gpu_aware_mpi() const {
+    if (!detail::gpu_address().empty() && !world.may_reach_gpus())
+      throw InputError(
+          "--gpu-aware-mpi needs an MPI that was built with CUDA, and this one was not");
   }
 
   void measure_energy() {

@@ -4,10 +4,12 @@ find_package(nlohmann_json REQUIRED)
 kokkr_library(io HOST_ONLY SOURCES
   kokkr/io/checkpoint.cpp
   kokkr/io/csv.cpp
+  kokkr/io/cube.cpp
   kokkr/io/energies_input.cpp
   kokkr/io/green_input.cpp
   kokkr/io/green_output.cpp
   kokkr/io/green_summary.cpp
+  kokkr/io/grid_input.cpp
   kokkr/io/input.cpp
   kokkr/io/juelich_potential.cpp
   kokkr/io/kkrnano_dump.cpp
@@ -18,6 +20,7 @@ kokkr_library(io HOST_ONLY SOURCES
   kokkr/io/number.cpp
   kokkr/io/output_file.cpp
   kokkr/io/plot.cpp
+  kokkr/io/poisson_input.cpp
   kokkr/io/poscar.cpp
   kokkr/io/potential_table.cpp
   kokkr/io/power_trace.cpp
@@ -26,6 +29,8 @@ kokkr_library(io HOST_ONLY SOURCES
   kokkr/io/solve_output.cpp
   kokkr/io/species_input.cpp
   kokkr/io/spelling.cpp
+  kokkr/io/states_input.cpp
+  kokkr/io/states_output.cpp
   kokkr/io/structure_file.cpp
   kokkr/io/structure_input.cpp
   kokkr/io/text.cpp

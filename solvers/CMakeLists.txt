@@ -1,4 +1,10 @@
 kokkr_library(solvers_host HOST_ONLY SOURCES
+  kokkr/eigen/davidson.cpp
+  kokkr/eigen/dense.cpp
+  kokkr/eigen/lanczos.cpp
+  kokkr/eigen/lowest.cpp
+  kokkr/eigen/ritz_states.cpp
+  kokkr/eigen/rmm_diis.cpp
   kokkr/green/batch_size.cpp
   kokkr/green/collate.cpp
   kokkr/green/division.cpp
@@ -15,7 +21,6 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/kkr/bessel.cpp
   kokkr/kkr/contour.cpp
   kokkr/kkr/dyson.cpp
-  kokkr/kkr/harmonics.cpp
   kokkr/kkr/links.cpp
   kokkr/kkr/points.cpp
   kokkr/kkr/radial_equation.cpp
@@ -28,10 +33,14 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/krylov/dense_check.cpp
   kokkr/krylov/monitor.cpp
   kokkr/krylov/options.cpp
-  kokkr/krylov/tolerance.cpp)
+  kokkr/krylov/tolerance.cpp
+  kokkr/propagation/exponential.cpp
+  kokkr/propagation/propagator.cpp
+  kokkr/propagation/spectrum.cpp)
 target_link_libraries(kokkr_solvers_host PUBLIC kokkr::core_host PRIVATE fmt::fmt LAPACK::LAPACK Threads::Threads)
 
 kokkr_library(solvers SOURCES
+  kokkr/eigen/eigensolver.cpp
   kokkr/green/machine.cpp
   kokkr/krylov/corrected_forms.cpp
   kokkr/krylov/device_engine.cpp
@@ -39,7 +48,10 @@ kokkr_library(solvers SOURCES
   kokkr/krylov/solver.cpp
   kokkr/krylov/sqmr.cpp
   kokkr/krylov/tfqmr.cpp
+  kokkr/poisson/jacobi.cpp
   PUBLIC_HEADERS
+  kokkr/eigen/eigen_options.hpp
+  kokkr/eigen/eigensolver.hpp
   kokkr/krylov/options.hpp
   kokkr/krylov/solver.hpp)
 target_link_libraries(kokkr_solvers PUBLIC kokkr::solvers_host kokkr::core)

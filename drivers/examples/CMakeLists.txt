@@ -18,6 +18,10 @@ add_example(from_file from_file.cpp kokkr::solvers kokkr::io)
 add_example(joules joules.cpp kokkr::perf)
 add_example(from_c from_c.c kokkr::c)
 
+if(kokkr_kernels_FOUND OR KOKKR_ENABLE_KERNELS)
+  add_example(resolvent resolvent.cpp kokkr::solvers)
+endif()
+
 if(TARGET kokkr::fortran)
   enable_language(Fortran)
   add_example(from_fortran from_fortran.f90 kokkr::fortran)

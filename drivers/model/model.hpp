@@ -17,6 +17,7 @@ struct PredictArguments {
   std::optional<int> nodes;
   std::optional<double> iterations;
   bool has_atoms = false;
+  std::vector<double> jacobi;  // the rows and columns of its grid
 };
 
 struct FitArguments {

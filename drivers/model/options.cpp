@@ -53,18 +53,24 @@ void add_predict(CLI::App& model, Run& run, Command& command) {
         ->check(between(1, most, true))
         ->excludes(input);
   };
-  add_number("--atoms", numbers.atoms, 1e9, "All are sources")
-      ->each([arguments](const std::string&) { arguments->has_atoms = true; });
+  CLI::Option* atoms = add_number("--atoms", numbers.atoms, 1e9, "All are sources")
+                           ->each([arguments](const std::string&) { arguments->has_atoms = true; });
   add_number("--zone", numbers.zone, 1e7, "Sites in a zone")->capture_default_str();
   add_number("--cluster", numbers.cluster, 1000, "Blocks in a row")->capture_default_str();
   add_number("--points", numbers.points, 1e5, "Energies, times spins")->capture_default_str();
   add_block(parser, numbers.block_size)->excludes(input);
   CLI::Option* paper =
-      parser.add_flag("--paper", arguments->paper, "By the formulas of the KKRnano paper")
+      parser.add_flag("--paper", arguments->paper, "By the papers' formulas, not kokkr's")
           ->excludes(input);
   add_choice(parser, "--method", numbers.method, {Method::tfqmr, Method::sqmr},
              "The default, tfqmr, applies A twice in an iteration; kokkr green uses sqmr")
       ->excludes(input, paper);
+  parser
+      .add_option("--jacobi", arguments->jacobi, "For kokkr poisson, on so many rows and columns")
+      ->type_name("N")
+      ->expected(2)
+      ->check(between(1, 1e9, true))
+      ->excludes(input, atoms);
   add_plot(parser, arguments->plot, "Against the number of nodes");
   on_choosing(parser, predict, arguments, run, command);
 }

@@ -62,6 +62,24 @@ Subject from_numbers(const perf::Workload& numbers, const MachineModel& machine)
   return {solves, on, {"the geometry: that of a dense solid in which no two sites are alike"}};
 }
 
+Subject from_jacobi(const PredictArguments& arguments, double iterations,
+                    const MachineModel& machine) {
+  const double rows = arguments.jacobi[0];
+  const double columns = arguments.jacobi[1];
+  const auto exchange_of = arguments.paper ? perf::paper_jacobi_exchange : perf::jacobi_exchange;
+  const auto on = [=](int nodes) {
+    const double ranks = nodes * machine.ranks_per_node;
+    const perf::Exchange exchange = exchange_of({rows, columns, ranks, iterations});
+    const double strip = 8 * (std::ceil(rows / ranks) + 2) * columns;
+    const detail::Footprint memory =
+        machine.gpu ? detail::Footprint{2 * strip, 3 * strip} : detail::Footprint{5 * strip, 0};
+    return Forecast{nodes,    detail::jacobi_seconds(exchange, iterations, machine), memory,
+                    exchange, exchange_of({rows, columns, 1, iterations}).flops,     iterations,
+                    {}};
+  };
+  return {rows, on, {"all times: they follow from the machine's speeds, with no overheads"}};
+}
+
 Subject from_input(const PredictArguments& arguments, const MachineModel& machine, Run& run) {
   io::GreenInput input = io::parse_green_input(io::read_text(arguments.input, io::max_input_bytes));
   input.files.insert(input.files.end(), {arguments.input, arguments.machine});
@@ -124,13 +142,16 @@ Exit predict(const PredictArguments& arguments, Run& run) {
   run.check_report({arguments.input, arguments.machine, arguments.plot});
   if (!run.world.is_root()) return Exit::done;
   io::check_outputs({arguments.plot}, {arguments.input, arguments.machine});
+  const bool jacobi = !arguments.jacobi.empty();
   const bool has_input = !arguments.input.empty();
-  detail::require(has_input || (arguments.has_atoms && arguments.iterations),
-                  "give an input of kokkr green, or --atoms and --iterations");
+  detail::require(
+      has_input || ((arguments.has_atoms || jacobi) && arguments.iterations),
+      "give an input of kokkr green, or --atoms and --iterations, or --jacobi and --iterations");
   const MachineModel machine = load_machine(arguments.machine);
   perf::Workload numbers = arguments.numbers;
   numbers.iterations = arguments.iterations.value_or(0);
   const Subject subject = has_input         ? from_input(arguments, machine, run)
+                          : jacobi          ? from_jacobi(arguments, numbers.iterations, machine)
                           : arguments.paper ? from_paper(numbers, machine)
                                             : from_numbers(numbers, machine);
   run.phases.enter("predict");
@@ -141,7 +162,7 @@ Exit predict(const PredictArguments& arguments, Run& run) {
     if (std::find(scaling.notes.begin(), scaling.notes.end(), note) == scaling.notes.end())
       scaling.notes.push_back(note);
   }
-  if (arguments.paper) scaling.intensity = detail::paper_intensity(numbers.block_size);
+  if (arguments.paper && !jacobi) scaling.intensity = detail::paper_intensity(numbers.block_size);
 
   print_result(scaling.table());
   scaling.add_to(run.report);

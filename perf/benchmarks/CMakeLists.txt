@@ -2,6 +2,7 @@ find_package(benchmark REQUIRED)
 
 add_executable(kokkr-bench
   apply.cpp
+  grids.cpp
   iteration.cpp
   limits.cpp
   main.cpp

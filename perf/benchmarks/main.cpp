@@ -24,6 +24,13 @@ void add_benchmarks() {
   namespace bench = kokkr::bench;
   add("zgemm", bench::zgemm);
   add("stream", bench::stream);
+  add("jacobi", bench::jacobi);
+  add("stencil", bench::stencil, 1);
+  add("stencil/complex", bench::stencil, 2);
+  for (const int applications : {4, 12, 48}) {
+    if (bench::on_gpu)
+      add("prefetch/applications:" + std::to_string(applications), bench::prefetch, applications);
+  }
   for (const int sources : {1, 20, 256}) {
     if (sources > 20 && !bench::on_gpu) continue;
     add_sized("apply", bench::apply, sources, 16);

@@ -31,6 +31,9 @@ inline void count_vendor_flops(benchmark::State& state, const FccPattern& patter
   state.counters["executed_flops"] = {executed, benchmark::Counter::kIsIterationInvariantRate};
 }
 
+void jacobi(benchmark::State& state);
+void stencil(benchmark::State& state, int planes);
+void prefetch(benchmark::State& state, int applications);
 void zgemm(benchmark::State& state);
 void stream(benchmark::State& state);
 void apply(benchmark::State& state, int sources, int block_size);

@@ -11,6 +11,12 @@ enum class Method {
   automatic,  ///< sqmr if A is symmetric, else tfqmr
 };
 
+enum class EigenMethod { davidson, rmm_diis };
+
+constexpr std::string_view name(EigenMethod method) {
+  return method == EigenMethod::davidson ? "davidson" : "rmm-diis";
+}
+
 /// How a scalar column ended, from best to worst. Files store these numbers.
 enum class Outcome {
   converged = 0,

@@ -62,6 +62,21 @@ class Communicator {
     return reduce(std::vector{value}, reduction)[0];
   }
 
+  struct Transfer {
+    int rank;
+    double* values;
+    std::size_t size;
+  };
+
+  /// Messages between neighbours, one swap at a time. For speed these two skip the agreement, so
+  /// nothing may fail between the last collective call and them.
+  virtual void start_swap(const std::vector<Transfer>& /*sends*/,
+                          const std::vector<Transfer>& /*receives*/) {}
+  virtual void finish_swap() {}
+
+  /// False if this MPI says that it cannot send from a GPU's memory.
+  virtual bool may_reach_gpus() const { return true; }
+
   /// While it is open, no other collective function may be called.
   virtual std::unique_ptr<Mailbox> open_mailbox() { return std::make_unique<Mailbox>(); }
 

@@ -7,6 +7,10 @@
 #include <kokkr/parallel/communicator.hpp>
 #include <kokkr/parallel/mpi_mailbox.hpp>
 
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
 namespace kokkr::detail {
 namespace {
 
@@ -40,6 +44,23 @@ class MpiCommunicator final : public Communicator {
     check();
     return std::make_unique<MpiMailbox>(MPI_COMM_WORLD);
   }
+
+  void start_swap(const std::vector<Transfer>& sends,
+                  const std::vector<Transfer>& receives) override {
+    for (const Transfer& message : receives)
+      receive(message.rank, message.values, message.size * sizeof(double));
+    for (const Transfer& message : sends)
+      send(message.rank, message.values, message.size * sizeof(double));
+  }
+
+  void finish_swap() override {
+    MPI_Waitall(count(requests_), requests_.data(), MPI_STATUSES_IGNORE);
+    requests_.clear();
+  }
+
+#ifdef MPIX_CUDA_AWARE_SUPPORT
+  bool may_reach_gpus() const override { return MPIX_Query_cuda_support() != 0; }
+#endif
 
   void* node_memory(std::size_t bytes) override {
     check();
@@ -77,17 +98,24 @@ class MpiCommunicator final : public Communicator {
     return sizes;
   }
 
+  void receive(int rank, void* data, std::size_t size) {
+    in_pieces(data, size, [&](char* first, int bytes) {
+      MPI_Irecv(first, bytes, MPI_BYTE, rank, 0, MPI_COMM_WORLD, &requests_.emplace_back());
+    });
+  }
+
+  void send(int rank, void* data, std::size_t size) {
+    in_pieces(data, size, [&](char* first, int bytes) {
+      MPI_Isend(first, bytes, MPI_BYTE, rank, 0, MPI_COMM_WORLD, &requests_.emplace_back());
+    });
+  }
+
   void swap_bytes(const std::vector<Bytes>& out, const std::vector<Bytes>& in) override {
-    std::vector<MPI_Request> requests;
     for (int other = 0; other < size(); ++other) {
-      in_pieces(in[other].data, in[other].size, [&](char* first, int bytes) {
-        MPI_Irecv(first, bytes, MPI_BYTE, other, 0, MPI_COMM_WORLD, &requests.emplace_back());
-      });
-      in_pieces(out[other].data, out[other].size, [&](char* first, int bytes) {
-        MPI_Isend(first, bytes, MPI_BYTE, other, 0, MPI_COMM_WORLD, &requests.emplace_back());
-      });
+      receive(other, in[other].data, in[other].size);
+      send(other, out[other].data, out[other].size);
     }
-    MPI_Waitall(count(requests), requests.data(), MPI_STATUSES_IGNORE);
+    finish_swap();
   }
 
   void reduce_in_place(std::vector<double>& values, Reduction reduction) override {
@@ -98,6 +126,7 @@ class MpiCommunicator final : public Communicator {
 
   MPI_Comm node_ = MPI_COMM_NULL;
   std::vector<MPI_Win> windows_;
+  std::vector<MPI_Request> requests_;
   bool serves_threads_ = false;
 };
 

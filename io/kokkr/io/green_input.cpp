@@ -12,23 +12,19 @@ namespace {
 using detail::GreenProblem;
 
 std::vector<std::string> valid_keys() {
-  const std::pair<const char*, const char*> tables[] = {
-      {"structure.",
-       "lattice constant c_over_a cell atoms fractional file periodic species seed repeat sources"},
-      {"species.*.", "potential entry per_site well vacancy radius"},
-      {"kkr.",
-       "lmax spins relativistic cluster_sites barrier barrier_radius zone_sites zone_radius "
-       "k_mesh"},
-      {"energies.", "points"},
-      {"energies.line.", "from to count broadening"},
-      {"energies.contour.", "bottom fermi electrons temperature points poles"},
-      {"solver.", "method accuracy tolerance max_iterations"},
-      {"output.", "green off_diagonal_sites"}};
-  std::vector<std::string> keys;
-  for (const auto& [table, names] : tables) {
-    for (const std::string& name : words_in(names)) keys.push_back(table + name);
-  }
-  return keys;
+  return keys_of(
+      {{"structure.",
+        "lattice constant c_over_a cell atoms fractional file periodic species seed repeat "
+        "sources"},
+       {"species.*.", "potential entry per_site well vacancy radius"},
+       {"kkr.",
+        "lmax spins relativistic cluster_sites barrier barrier_radius zone_sites zone_radius "
+        "k_mesh"},
+       {"energies.", "points"},
+       {"energies.line.", "from to count broadening"},
+       {"energies.contour.", "bottom fermi electrons temperature points poles"},
+       {"solver.", "method accuracy tolerance max_iterations"},
+       {"output.", "green off_diagonal_sites"}});
 }
 
 std::vector<int> read_sources(const Input& list, int sites) {

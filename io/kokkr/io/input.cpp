@@ -27,6 +27,14 @@ struct Input::Place {
   }
 };
 
+std::vector<std::string> keys_of(const std::vector<std::pair<std::string, std::string>>& tables) {
+  std::vector<std::string> keys;
+  for (const auto& [table, names] : tables) {
+    for (const std::string& name : words_in(names)) keys.push_back(table + name);
+  }
+  return keys;
+}
+
 Input::Input(Place place) : place_(std::make_shared<Place>(std::move(place))) {}
 
 Input Input::parse(const TextFile& file, const std::vector<std::string>& keys) {

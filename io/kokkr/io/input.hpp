@@ -14,6 +14,9 @@ namespace kokkr::io {
 
 inline constexpr double max_input_bytes = 16e6;
 
+/// For Input::parse, from the start of each table's keys and their names between blanks.
+std::vector<std::string> keys_of(const std::vector<std::pair<std::string, std::string>>& tables);
+
 /// A value, a list or a table of the file, or the place where one is absent.
 class Input {
  public:

@@ -20,22 +20,18 @@ constexpr std::pair<const char*, const char*> amounts_of_phase[] = {
     {"output", "calls sources"}};
 
 std::vector<std::string> machine_keys() {
-  std::vector<std::string> keys;
-  const auto add = [&](const std::string& table, const char* names) {
-    for (const std::string& name : words_in(names)) keys.push_back(table + name);
-  };
-  add("", "format_version name ranks_per_node threads cpu.memory gpu.memory gpu.link_bandwidth");
-  for (const char* table : {"cpu.", "gpu."})
-    add(table, "peak_flops peak_bandwidth solver_flops bandwidth");
-  add("network.", "latency bandwidth");
-  add("fit.",
-      "block tile padding zone cluster applications solves nodes start_seconds idle_bytes "
-      "idle_gpu_bytes");
-  for (const auto& [phase, amounts] : amounts_of_phase) {
-    add(fmt::format("fit.{}.", phase), amounts);
-    keys.push_back(fmt::format("fit.{}.error", phase));
-  }
-  return keys;
+  const std::string rates = "peak_flops peak_bandwidth solver_flops bandwidth memory";
+  std::vector<std::pair<std::string, std::string>> tables{
+      {"", "format_version name ranks_per_node threads"},
+      {"cpu.", rates},
+      {"gpu.", rates + " link_bandwidth"},
+      {"network.", "latency bandwidth"},
+      {"fit.",
+       "block tile padding zone cluster applications solves nodes start_seconds idle_bytes "
+       "idle_gpu_bytes"}};
+  for (const auto& [phase, amounts] : amounts_of_phase)
+    tables.emplace_back(fmt::format("fit.{}.", phase), fmt::format("error {}", amounts));
+  return keys_of(tables);
 }
 
 double within(const Input& value, double least) {

@@ -41,6 +41,7 @@ class Scanner {
 
   /// What is left of this line, without blanks at its ends.
   std::string_view rest() const { return line_; }
+  std::int64_t line_number() const { return line_number_; }
   std::size_t bytes_left() const { return line_.size() + later_.size(); }
 
   /// Each takes the next field of this line. `what` names it if it is missing or wrong.

@@ -30,4 +30,21 @@ Exchange kokkr_exchange(const Workload& workload, double batch) {
   return detail::exchange_of(detail::estimate_portion(workload, {batch, 1}), true);
 }
 
+Exchange jacobi_exchange(const JacobiWorkload& workload) {
+  const auto [rows, columns, nodes, iterations] = workload;
+  detail::require(rows >= 1 && columns >= 1 && nodes >= 1 && iterations >= 0,
+                  "a workload needs at least one row, column and node");
+  const double points = std::ceil(rows / nodes) * columns;
+  const double halos = iterations * std::min(2.0, std::min(nodes, rows) - 1) * columns * 8;
+  return {7 * iterations * points, 16 * iterations * points, 8 * iterations * points,
+          16 * points + 2 * halos, halos};
+}
+
+Exchange paper_jacobi_exchange(const JacobiWorkload& workload) {
+  Exchange exchange = jacobi_exchange(workload);
+  exchange.flops = 6 * exchange.stores / 8;
+  exchange.loads = 3 * exchange.stores;
+  return exchange;
+}
+
 }  // namespace kokkr::perf

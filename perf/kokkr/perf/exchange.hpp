@@ -32,4 +32,17 @@ Exchange paper_exchange(const Workload& workload);
 /// together and share the operator, and the vector updates are fused into the products.
 Exchange kokkr_exchange(const Workload& workload, double batch = 256);
 
+struct JacobiWorkload {
+  double rows = 1, columns = 1;  ///< of the grid; the nodes divide its rows
+  double nodes = 1;
+  double iterations = 1;
+};
+
+/// Of `kokkr poisson`, with one rank on each node. It loads the source and the potential once.
+Exchange jacobi_exchange(const JacobiWorkload& workload);
+
+/// As Pleiter's tutorial on performance models counts it: 6 flops, 24 bytes loaded and 8 stored for
+/// each point.
+Exchange paper_jacobi_exchange(const JacobiWorkload& workload);
+
 }  // namespace kokkr::perf

@@ -101,6 +101,19 @@ PhaseSeconds paper_seconds(const perf::Workload& workload, const MachineModel& m
   return phases;
 }
 
+PhaseSeconds jacobi_seconds(const perf::Exchange& exchange, double iterations,
+                            const MachineModel& machine) {
+  const double solve =
+      solver_seconds(exchange.flops, exchange.loads + exchange.stores, machine.solver());
+  const double load = machine.gpu ? exchange.transfers / machine.link_bandwidth : 0;
+  const double update =
+      update_seconds(exchange.network > 0 ? 2 * iterations : 0, exchange.network, machine);
+  return {{"solve", solve},
+          {"load", load},
+          {"update", update},
+          {"total", std::max(solve, update) + load}};
+}
+
 double attainable_flops(const Processor& processor, double intensity) {
   return std::min(processor.peak_flops, intensity * processor.bandwidth);
 }

@@ -19,6 +19,10 @@ perf::Workload rank_of(perf::Workload workload, const MachineModel& machine);
 /// The paper's model. Its phases follow one another.
 PhaseSeconds paper_seconds(const perf::Workload& workload, const MachineModel& machine);
 
+/// Of `kokkr poisson`, from the exchange of a rank. Its halos travel while it sweeps.
+PhaseSeconds jacobi_seconds(const perf::Exchange& exchange, double iterations,
+                            const MachineModel& machine);
+
 /// Flops per byte, with both A and X loaded for every block product.
 inline double paper_intensity(int block_size) { return block_size / 4.0; }
 

@@ -1,8 +1,8 @@
 #include <utility>
 
+#include <kokkr/base/harmonics.hpp>
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/base/quadrature.hpp>
-#include <kokkr/kkr/harmonics.hpp>
 
 namespace kokkr::detail {
 

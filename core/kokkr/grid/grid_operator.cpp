@@ -1,0 +1,102 @@
+#include <kokkr/grid/grid_operator.hpp>
+#include <kokkr/grid/projectors.hpp>
+#include <kokkr/grid/stencil.hpp>
+#include <kokkr/parallel/halo.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+class LocalPart {
+ public:
+  LocalPart(const GridProblem& problem, const Domain& domain, const Laplacian& laplacian,
+            const StencilPlan& plan, const StateLayout& layout, const StateSetting& setting)
+      : halo_(HaloPlan(plan.ghosts, setting.world), layout, StencilPlan::zeros, setting.world,
+              setting.gpu_aware_mpi),
+        interior_(array_from(space_, "kokkr::stencil::runs", plan.interior)),
+        boundary_(array_from(space_, "kokkr::stencil::runs", plan.boundary)),
+        offsets_(array_from(space_, "kokkr::stencil::offsets", plan.offsets)) {
+    std::vector<double> diagonal;
+    for (const int index : domain.points())
+      diagonal.push_back(laplacian.centre + problem.potential.values[index]);
+    diagonal_ = array_from(space_, "kokkr::stencil::diagonal", diagonal);
+    data_.offsets = offsets_.data();
+    data_.diagonal = diagonal_.data();
+    data_.points = layout.points;
+    data_.lanes = layout.lanes();
+    for (const Laplacian::Pair& pair : laplacian.pairs) data_.weights[data_.pairs++] = pair.weight;
+  }
+
+  void apply(const double* x, double* y) {
+    data_.x = x;
+    data_.y = y;
+    halo_.start(x);
+    sweep<false>("kokkr::stencil::interior", interior_);
+    data_.ghosts = halo_.finish();
+    sweep<true>("kokkr::stencil::boundary", boundary_);
+  }
+
+ private:
+  template <bool AtBoundary>
+  void sweep(const char* label, const Array<Run, StateExecution>& runs) {
+    data_.runs = runs.data();
+    data_.run_count = count(runs);
+    with_span<(on_host<StateExecution> ? 16 : 2)>(
+        data_.lanes, [&](auto span) { GridStencil<span(), AtBoundary>{data_}.launch(label); });
+  }
+
+  StateExecution space_;
+  Halo halo_;
+  Array<Run, StateExecution> interior_, boundary_;
+  Array<int, StateExecution> offsets_;
+  DeviceValues diagonal_;
+  StencilData data_{};
+};
+
+class SeparablePart {
+ public:
+  SeparablePart(Projectors projectors, const StateLayout& layout, Communicator& world)
+      : projectors_(std::move(projectors)),
+        world_(world),
+        lanes_(layout.lanes()),
+        project_(projectors_.parts(), layout),
+        spread_(projectors_.spread(), layout),
+        parts_("kokkr::projectors::parts", std::size_t{1} * lanes_ * projectors_.parts().rows()),
+        coefficients_("kokkr::projectors::coefficients",
+                      std::size_t{1} * lanes_ * projectors_.size()) {}
+
+  void add(const double* x, double* y) const {
+    if (projectors_.size() == 0) return;
+    project_.apply("kokkr::projectors::overlaps", x, parts_.data(), false);
+    std::vector<double> parts(parts_.size());
+    download(StateExecution(), parts_, parts.data());
+    upload(StateExecution(), projectors_.coefficients(parts, lanes_, world_).data(), coefficients_);
+    spread_.apply("kokkr::projectors::add", coefficients_.data(), y, true);
+  }
+
+ private:
+  Projectors projectors_;
+  Communicator& world_;
+  int lanes_;
+  DeviceRows project_, spread_;
+  DeviceValues parts_, coefficients_;
+};
+
+}  // namespace
+
+StateOperator grid_operator(const GridProblem& problem, const Domain& domain, const Vector3& k,
+                            const StateLayout& layout, const StateSetting& setting) {
+  const int rank = setting.world.rank();
+  const Laplacian laplacian(domain.box(), problem.order);
+  const StencilPlan plan =
+      plan_stencil(domain, laplacian, k, on_host<StateExecution> ? Domain::piece : 1, rank);
+  const auto local = std::make_shared<LocalPart>(problem, domain, laplacian, plan, layout, setting);
+  const auto separable =
+      std::make_shared<SeparablePart>(Projectors(problem, domain, k, rank), layout, setting.world);
+  setting.world.together([] {});  // no rank may fail while others wait for its halo
+  return [local, separable](const double* x, double* y) {
+    local->apply(x, y);
+    separable->add(x, y);
+  };
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,116 @@
+#include <map>
+#include <tuple>
+
+#include <kokkr/base/morton.hpp>
+#include <kokkr/grid/stencil_plan.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+class StencilPlanner {
+ public:
+  StencilPlanner(const Domain& domain, const Laplacian& laplacian, const Vector3& k, int rank)
+      : domain_(domain), k_(k), rank_(rank), own_(count(domain.points())) {
+    for (const auto& [step, weight] : laplacian.pairs)
+      steps_.insert(steps_.end(), {step, {-step[0], -step[1], -step[2]}});
+  }
+
+  StencilPlan plan(int longest_run) {
+    if (own_ < domain_.all_points() || !is_gamma(k_)) find_ghosts();
+    std::vector<int> offsets(steps_.size());
+    std::vector<int> before;
+    Run* open = nullptr;
+    for (int point = 0; point < own_; ++point) {
+      const Index3 at = domain_.box().place(domain_.points()[point]);
+      bool interior = true;
+      for (int k = 0; k < count(steps_); ++k) {
+        const int place = place_of(neighbour(at, steps_[k]), at);
+        offsets[k] = place - point;
+        interior = interior && place < own_;
+      }
+      std::vector<Run>& runs = interior ? plan_.interior : plan_.boundary;
+      const bool same = open != nullptr && offsets == before;
+      if (same && !runs.empty() && open == &runs.back() && at[2] % longest_run != 0) {
+        ++open->points;
+        continue;
+      }
+      const int start = same ? open->offsets : share(offsets);
+      open = &runs.emplace_back(Run{point, 1, start});
+      before = offsets;
+    }
+    sort_runs(plan_.interior, longest_run);
+    sort_runs(plan_.boundary, longest_run);
+    return std::move(plan_);
+  }
+
+ private:
+  /// Rank, cell and number. The order keeps the ghosts of a column together.
+  using Source = std::tuple<int, Index3, int>;
+
+  std::optional<Source> neighbour(const Index3& from, const Index3& step) const {
+    Index3 at{from[0] + step[0], from[1] + step[1], from[2] + step[2]};
+    const Index3 cell = domain_.box().wrap(at);
+    if ((!domain_.periodic() && !is_home(cell)) || domain_.number(at) < 0) return std::nullopt;
+    return Source{domain_.owner(at), is_gamma(k_) ? Index3{} : cell, domain_.number(at)};
+  }
+
+  static bool is_home(const Index3& cell) { return (cell[0] | cell[1] | cell[2]) == 0; }
+  bool is_own(const Source& source) const {
+    return std::get<0>(source) == rank_ && is_home(std::get<1>(source));
+  }
+
+  void find_ghosts() {
+    for (const int index : domain_.points()) {
+      for (const Index3& step : steps_) {
+        const std::optional<Source> source = neighbour(domain_.box().place(index), step);
+        if (source && !is_own(*source)) ghosts_.try_emplace(*source);
+      }
+    }
+    for (auto& [source, number] : ghosts_) {
+      number = count(plan_.ghosts);
+      plan_.ghosts.push_back(
+          {std::get<0>(source), std::get<2>(source), bloch_phase(k_, std::get<1>(source))});
+    }
+  }
+
+  int place_of(const std::optional<Source>& source, const Index3& from) const {
+    if (!source) return own_ + count(ghosts_) + from[2] % StencilPlan::zeros;
+    return is_own(*source) ? std::get<2>(*source) : own_ + ghosts_.at(*source);
+  }
+
+  int share(const std::vector<int>& offsets) {
+    const auto [entry, is_new] = starts_.try_emplace(offsets, count(plan_.offsets));
+    if (is_new) plan_.offsets.insert(plan_.offsets.end(), offsets.begin(), offsets.end());
+    return entry->second;
+  }
+
+  void sort_runs(std::vector<Run>& runs, int longest_run) const {
+    std::vector<std::pair<std::uint64_t, Run>> keyed;
+    keyed.reserve(runs.size());
+    for (const Run& run : runs) {
+      Index3 at = domain_.box().place(domain_.points()[run.first]);
+      at[2] -= at[2] % longest_run;
+      keyed.emplace_back(morton_key(at), run);
+    }
+    std::stable_sort(keyed.begin(), keyed.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    for (int k = 0; k < count(runs); ++k) runs[k] = keyed[k].second;
+  }
+
+  const Domain& domain_;
+  Vector3 k_;
+  int rank_, own_;
+  std::vector<Index3> steps_;
+  std::map<Source, int> ghosts_;
+  std::map<std::vector<int>, int> starts_;
+  StencilPlan plan_;
+};
+
+}  // namespace
+
+StencilPlan plan_stencil(const Domain& domain, const Laplacian& laplacian, const Vector3& k,
+                         int longest_run, int rank) {
+  return StencilPlanner(domain, laplacian, k, rank).plan(longest_run);
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,16 @@
+// The input file of `kokkr poisson`; docs/poisson.md describes it.
+#pragma once
+
+#include <kokkr/grid/poisson_problem.hpp>
+#include <kokkr/io/text.hpp>
+
+namespace kokkr::io {
+
+struct PoissonInput {
+  detail::PoissonProblem problem;
+  std::vector<std::filesystem::path> files;  // that the input names
+};
+
+PoissonInput parse_poisson_input(const TextFile& file);
+
+}  // namespace kokkr::io

@@ -1,0 +1,93 @@
+#include <cmath>
+
+#include <kokkr/base/lapack.hpp>
+#include <kokkr/eigen/dense.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// Of the overlaps of unit vectors. Smaller eigenvalues are mostly rounding.
+constexpr double least_overlap = 1e-11;
+
+/// LAPACK's first call gives the size of its work.
+template <class Number, class Call>
+bool with_work(const Call& call) {
+  Number wanted = 0;
+  call(&wanted, -1);
+  std::vector<Number> work(static_cast<std::size_t>(std::real(wanted)) + 1);
+  return call(work.data(), count(work)) == 0;
+}
+
+}  // namespace
+
+SmallMatrix operator*(const SmallMatrix& a, const SmallMatrix& b) {
+  SmallMatrix c(a.rows, b.columns);
+  const Scalar one = 1;
+  if (!c.values.empty() && a.columns > 0) {
+    zgemm_("N", "N", &a.rows, &b.columns, &a.columns, &one, a.values.data(), &a.rows,
+           b.values.data(), &b.rows, &one, c.values.data(), &c.rows, 1, 1);
+  }
+  return c;
+}
+
+SmallMatrix adjoint(const SmallMatrix& a) {
+  SmallMatrix result(a.columns, a.rows);
+  for (int j = 0; j < a.columns; ++j) {
+    for (int i = 0; i < a.rows; ++i) result(j, i) = std::conj(a(i, j));
+  }
+  return result;
+}
+
+Eigenpairs diagonalize(SmallMatrix a) {
+  const int order = a.rows;
+  std::vector<double> values(order);
+  const auto all = [&](const auto& test) {
+    return std::all_of(a.values.begin(), a.values.end(), test);
+  };
+  bool solved = order > 0 && all([](Scalar z) { return std::isfinite(std::norm(z)); });
+  int info = 0;
+  if (solved && all([](Scalar z) { return z.imag() == 0; })) {
+    std::vector<double> real(a.values.size());
+    std::transform(a.values.begin(), a.values.end(), real.begin(),
+                   [](Scalar z) { return z.real(); });
+    solved = with_work<double>([&](double* work, int size) {
+      dsyev_("V", "U", &order, real.data(), &order, values.data(), work, &size, &info, 1, 1);
+      return info;
+    });
+    std::copy(real.begin(), real.end(), a.values.begin());
+  } else if (solved) {
+    std::vector<double> real_work(std::size_t{3} * order);
+    solved = with_work<Scalar>([&](Scalar* work, int size) {
+      zheev_("V", "U", &order, a.values.data(), &order, values.data(), work, &size,
+             real_work.data(), &info, 1, 1);
+      return info;
+    });
+  }
+  if (!solved) values.assign(order, NAN);
+  return {std::move(values), std::move(a)};
+}
+
+SmallMatrix orthonormal_basis(const SmallMatrix& overlaps) {
+  const int order = overlaps.rows;
+  std::vector<double> scales(order);
+  for (int k = 0; k < order; ++k)
+    scales[k] = overlaps(k, k).real() > 1e-280 ? 1 / std::sqrt(overlaps(k, k).real()) : 0;
+  SmallMatrix scaled = overlaps;
+  for (int k = 0; k < order * order; ++k) scaled.values[k] *= scales[k % order] * scales[k / order];
+  const Eigenpairs pairs = diagonalize(scaled);
+  SmallMatrix basis(order, order);
+  int kept = 0;
+  for (int k = order - 1; k >= 0 && pairs.values[k] > least_overlap; --k, ++kept) {
+    for (int i = 0; i < order; ++i)
+      basis(i, kept) = scales[i] * pairs.vectors(i, k) / std::sqrt(pairs.values[k]);
+  }
+  return basis.resized(order, kept);
+}
+
+Eigenpairs diagonalize(const SmallMatrix& h, const SmallMatrix& overlaps) {
+  const SmallMatrix basis = orthonormal_basis(overlaps);
+  Eigenpairs pairs = diagonalize(adjoint(basis) * (h * basis));
+  return {std::move(pairs.values), basis * pairs.vectors};
+}
+
+}  // namespace kokkr::detail

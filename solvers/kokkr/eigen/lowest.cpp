@@ -1,0 +1,108 @@
+#include <cmath>
+
+#include <kokkr/eigen/davidson.hpp>
+#include <kokkr/eigen/lowest.hpp>
+#include <kokkr/eigen/rmm_diis.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// Iterations without a gain of a tenth, after which the solver gives up.
+constexpr int patience = 40;
+
+/// RMM-DIIS takes over at residuals of this part of the levels' spread.
+constexpr double diis_start = 1e-2;
+
+class EigenSearch {
+ public:
+  EigenSearch(StateSpace& space, const StateOperator& h, int wanted, const EigenOptions& options)
+      : options_(options),
+        ritz_(space, h, wanted,
+              divide_up(eigen_demand(wanted, options.method).states, space.layout().width)),
+        davidson_(ritz_) {}
+
+  Lowest run() {
+    double start = diis_start;
+    while (may_go_on() && !holds(options_.tolerance)) {
+      if (options_.method == EigenMethod::davidson) {
+        davidson_until([&] { return options_.tolerance; });
+      } else {
+        const auto loose = [&] { return std::max(options_.tolerance, start * ritz_.spread()); };
+        davidson_until(loose);
+        sweep_while_it_gains();
+        // From random states, Davidson's method finds any level that was skipped.
+        if (may_go_on()) ritz_.redraw_spares();
+        davidson_until(loose);
+        start /= 10;
+      }
+      ritz_.refresh();  // rounding has parted the images from the states
+    }
+    return result();
+  }
+
+ private:
+  bool holds(double tolerance) const {
+    return ritz_.worst_residual() <= tolerance && ritz_.is_complete(tolerance);
+  }
+
+  bool may_go_on() const {
+    return !std::isnan(ritz_.worst_residual()) && iterations_ < options_.max_iterations &&
+           iterations_ - last_gain_ < patience;
+  }
+
+  void count_iteration() {
+    ++iterations_;
+    if (ritz_.worst_residual() < 0.9 * best_)
+      std::tie(best_, last_gain_) = std::pair(ritz_.worst_residual(), iterations_);
+    if (options_.progress) options_.progress(ritz_.worst_residual());
+  }
+
+  void davidson_until(const std::function<double()>& tolerance) {
+    davidson_.forget();
+    while (may_go_on() && !holds(tolerance())) {
+      davidson_.step(tolerance());
+      count_iteration();
+    }
+  }
+
+  void sweep_while_it_gains() {
+    for (int slow = 0; slow < 3 && may_go_on() && ritz_.worst_residual() > options_.tolerance;) {
+      const double before = ritz_.worst_residual();
+      rmm_diis_sweep(ritz_, options_.tolerance);
+      count_iteration();
+      slow = ritz_.worst_residual() < 0.7 * before ? 0 : slow + 1;
+    }
+  }
+
+  Lowest result() {
+    const Outcome outcome = holds(options_.tolerance)               ? Outcome::converged
+                            : std::isnan(ritz_.worst_residual())    ? Outcome::not_finite
+                            : iterations_ < options_.max_iterations ? Outcome::stagnation
+                                                                    : Outcome::iteration_limit;
+    EigenReport report{outcome, ritz_.values, ritz_.residuals, iterations_, ritz_.applications};
+    report.values.resize(ritz_.wanted, NAN);
+    report.residuals.resize(ritz_.wanted);
+    return {report, {ritz_.x.begin(), ritz_.x.begin() + divide_up(ritz_.wanted, ritz_.width())}};
+  }
+
+  const EigenOptions& options_;
+  RitzStates ritz_;
+  Davidson davidson_;
+  int iterations_ = 0, last_gain_ = 0;
+  double best_ = HUGE_VAL;
+};
+
+}  // namespace
+
+// Spare states widen the gap to the levels that are left out.
+StateDemand eigen_demand(int wanted, EigenMethod method) {
+  return {wanted + std::max(3, wanted / 8), 2 + Davidson::sets,
+          method == EigenMethod::rmm_diis ? diis_work : RitzStates::own_work + 1};
+}
+
+Lowest find_lowest(StateSpace& space, const StateOperator& h, int wanted,
+                   const EigenOptions& options) {
+  return EigenSearch(space, h, wanted, options).run();
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,61 @@
+// What both eigensolvers work on: some more states than are wanted, their images under H, and their
+// Rayleigh quotients.
+#pragma once
+
+#include <kokkr/eigen/lanczos.hpp>
+
+namespace kokkr::detail {
+
+class RitzStates {
+ public:
+  /// `precondition` takes these first work batches.
+  static constexpr int own_work = 3;
+
+  /// Starts from random states.
+  RitzStates(StateSpace& given, const StateOperator& h, int wanted_states, int batches);
+
+  int width() const { return space.layout().width; }
+  int size() const { return count(x) * width(); }
+
+  void apply(const double* from, double* to);
+
+  /// Applies H anew, and makes the states the best of their span.
+  void refresh();
+
+  /// From the images as they are.
+  void measure_residuals();
+
+  /// Draws the spare states anew.
+  void redraw_spares();
+
+  /// Of the wanted states. NaN if any is.
+  double worst_residual() const;
+
+  /// Whether the first spare state is good enough to show that no lower level is on its way in.
+  bool is_complete(double tolerance) const;
+
+  /// Whether a batch has a state that either of these two waits for.
+  bool is_open(int batch, double tolerance) const;
+
+  Factors values_of(int batch) const;
+
+  /// The width of the levels that are held: the scale on which residuals are large or small.
+  double spread() const;
+
+  /// Sets `to` to roughly (H - shift)^-1 `from`, for a shift below all levels, by a Chebyshev
+  /// polynomial. That needs nothing but H. The two may be the same.
+  void precondition(const double* from, double* to);
+
+  StateSpace& space;
+  int wanted;
+  States x, hx;
+  std::vector<double> values, residuals;  // as many values as the states are independent
+  double applications = 0;                // to single states
+
+ private:
+  const StateOperator& h_;
+  SpectrumBounds bounds_{};
+  std::uint64_t seed_ = 0;
+};
+
+}  // namespace kokkr::detail

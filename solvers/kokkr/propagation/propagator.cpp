@@ -1,0 +1,97 @@
+#include <numeric>
+
+#include <kokkr/base/require.hpp>
+#include <kokkr/eigen/lanczos.hpp>
+#include <kokkr/propagation/exponential.hpp>
+#include <kokkr/propagation/propagator.hpp>
+#include <kokkr/propagation/spectrum.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+using Use = StateSpace::Use;
+
+double total(const Factors& values) {
+  return std::accumulate(values.begin(), values.end(), Scalar()).real();
+}
+
+/// The states that fill up the last batch are zero.
+States kicked(StateSpace& space, const std::vector<Vector3>& positions,
+              const std::vector<std::vector<Scalar>>& start, const Vector3& kick) {
+  const int width = space.layout().width;
+  States states = space.allocate(divide_up(count(start), width));
+  space.for_each({{states, Use::write}}, [&](int batch, const auto& at) {
+    std::vector<Scalar> values;
+    for (int state = batch * width; state < std::min(count(start), (batch + 1) * width); ++state) {
+      for (int point = 0; point < count(positions); ++point)
+        values.push_back(start[state][point] * std::polar(1.0, dot(kick, positions[point])));
+    }
+    space.assign(at[0], values);
+  });
+  return states;
+}
+
+double energy_of(StateSpace& space, const StateOperator& h, const States& states) {
+  double energy = 0;
+  space.for_each({{states, Use::read}}, [&](int /*batch*/, const auto& at) {
+    h(at[0], space.work(0));
+    energy += total(space.dots(at[0], space.work(0), nullptr));
+  });
+  return energy;
+}
+
+}  // namespace
+
+StateDemand propagation_demand(int states, const Propagation& propagation) {
+  return {states, 1, exponential_work(propagation)};
+}
+
+void require_stable(StateSpace& space, const StateOperator& h, const Propagation& propagation) {
+  if (propagation.method != Propagation::Exponential::taylor) return;
+  const auto [low, high] = bound_spectrum(space, h);
+  const double largest = std::max(-low, high);
+  const double longest = taylor_limit(propagation.order) / largest;
+  require(propagation.time_step <= longest,
+          "a time_step of {:g} is unstable: this grid has energies up to {:.4g} Ry, so the Taylor "
+          "series needs one below {:.3g}; method = \"lanczos\" takes any",
+          propagation.time_step, largest, 0.995 * longest);
+}
+
+Trajectory propagate(StateSpace& space, const StateOperator& h, const Domain& domain,
+                     const std::vector<std::vector<Scalar>>& start, double occupation,
+                     const Propagation& propagation, const std::function<void(double)>& progress) {
+  std::vector<Vector3> positions;
+  for (const int index : domain.points())
+    positions.push_back(domain.box().position(domain.box().place(index)));
+  std::vector<std::shared_ptr<double>> axes;
+  for (const auto axis : {&Vector3::x, &Vector3::y, &Vector3::z}) {
+    std::vector<double> values(positions.size());
+    std::transform(positions.begin(), positions.end(), values.begin(), std::mem_fn(axis));
+    axes.push_back(space.field(values));
+  }
+  const States states = kicked(space, positions, start, propagation.kick);
+
+  Trajectory trajectory;
+  trajectory.streamed = space.streams();
+  trajectory.energies[0] = occupation * energy_of(space, h, states);
+  for (int step = 0; step <= propagation.steps; ++step) {
+    trajectory.times.push_back(step * propagation.time_step);
+    double& norm = trajectory.norms.emplace_back();
+    Vector3& dipole = trajectory.dipoles.emplace_back();
+    space.for_each({{states, Use::change}}, [&](int /*batch*/, const auto& at) {
+      if (step > 0)
+        trajectory.applications += space.layout().width * advance(space, h, propagation, at[0]);
+      const auto mean = [&](const double* field) { return total(space.dots(at[0], at[0], field)); };
+      norm += mean(nullptr) / count(start);
+      dipole = dipole +
+               occupation * Vector3{mean(axes[0].get()), mean(axes[1].get()), mean(axes[2].get())};
+    });
+    if (!(norm < 2)) break;
+    progress(1.0 * step / propagation.steps);
+  }
+  trajectory.energies[1] = occupation * energy_of(space, h, states);
+  add_spectrum(propagation, trajectory);
+  return trajectory;
+}
+
+}  // namespace kokkr::detail
