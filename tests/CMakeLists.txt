@@ -7,6 +7,7 @@ set(KOKKR_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
 # Only these files see Kokkos. The other tests reach the kernels through support/device.hpp.
 add_library(kokkr_kernel_tests OBJECT
   block/kokkos_kernels_test.cpp
+  grid/hamiltonian_test.cpp
   krylov/interface_test.cpp
   krylov/labels_test.cpp
   support/device.cpp)
@@ -59,11 +60,13 @@ find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(nlohmann_json REQUIRED)
 target_sources(kokkr-tests PRIVATE
   drivers/green_command_test.cpp
+  drivers/grid_command_test.cpp
   drivers/model_command_test.cpp
   drivers/ranks_test.cpp
   drivers/solve_command_test.cpp
   drivers/tfqmrgpu_test.cpp
   fuzz/corpus_test.cpp
+  io/cube_test.cpp
   io/green_input_test.cpp
   io/juelich_test.cpp
   io/machine_file_test.cpp
@@ -115,7 +118,7 @@ kokkr_configure(kokkr_fuzz_target HOST_ONLY)
 target_include_directories(kokkr_fuzz_target PRIVATE .)
 target_link_libraries(kokkr_fuzz_target PRIVATE kokkr::io)
 if(KOKKR_BUILD_FUZZERS)
-  foreach(parser green_input juelich_potential kkrnano_dump machine matrix_market must_potential
+  foreach(parser cube green_input juelich_potential kkrnano_dump machine matrix_market must_potential
                  potential_table power_trace structure)
     add_executable(kokkr-fuzz-${parser} fuzz/target.cpp)
     target_compile_definitions(kokkr-fuzz-${parser} PRIVATE KOKKR_PARSER="${parser}")

@@ -55,43 +55,49 @@ Roofs roofs_of() {
   return {flops / seconds, triad.bytes() / stream};
 }
 
+void add_kernels(int sources, int block_size, std::vector<KernelRate>& rates) {
+  const Space space;
+  bench::Workload workload(sources, block_size);
+  const auto add = [&](const char* name, int a_passes, int vector_passes, double seconds) {
+    const double flops = a_passes * workload.pattern.flops(block_size);
+    rates.push_back({name, sources,
+                     flops / workload.pattern.bytes(block_size, a_passes, vector_passes),
+                     flops / seconds});
+  };
+  const auto apply = [&](Tile tile) {
+    const Product<> product(space, workload.a, workload.x, {tile, {}});
+    return least_seconds(
+        bench::on_gpu ? 16 : 1, [] {},
+        [&] { product.apply(space, workload.a, workload.x, workload.y); });
+  };
+  const auto iterate = [&](Method method) {
+    bench::Iterations iterations(workload, method);
+    const auto run = [&] {
+      if (!iterations.run()) throw ResourceError("a column halted while it was timed");
+    };
+    return least_seconds(
+               1, [&] { iterations.restart(); }, run) /
+           bench::Iterations::number;
+  };
+  add("apply", 1, 2, apply(Tile::automatic));
+  if (bench::on_gpu) add("portable", 1, 2, apply(Tile::portable));
+  add("tfqmr", 2, 16, iterate(Method::tfqmr));
+  add("sqmr", 1, 12, iterate(Method::sqmr));
+}
+
 }  // namespace
 
 Roofs measure_roofs(Where where) {
-  return where == Where::host ? roofs_of<Kokkos::DefaultHostExecutionSpace>() : roofs_of<Space>();
+  if (where == Where::host) return roofs_of<Kokkos::DefaultHostExecutionSpace>();
+  return roofs_of<Space>();
 }
 
 std::vector<KernelRate> measure_kernels(int block_size) {
-  const Space space;
   std::vector<KernelRate> rates;
-  for (const int sources : {1, 20, 256}) {
-    const double bytes = 10.0 * sources * bench::zone_sites * stored_block_bytes(block_size);
-    if (sources > 20 && (!bench::on_gpu || bytes > detail::free_bytes(space))) continue;
-    bench::Workload workload(sources, block_size);
-    const auto add = [&](const char* name, int products, int passes, double seconds) {
-      const double flops = products * workload.pattern.flops(block_size);
-      rates.push_back({name, sources, flops / workload.pattern.bytes(block_size, products, passes),
-                       flops / seconds});
-    };
-    for (const Tile tile : {Tile::automatic, Tile::portable}) {
-      if (tile == Tile::portable && !bench::on_gpu) continue;
-      const Product<> product(space, workload.a, workload.x, {tile, {}});
-      add(tile == Tile::portable ? "portable" : "apply", 1, 2,
-          least_seconds(
-              bench::on_gpu ? 16 : 1, [] {},
-              [&] { product.apply(space, workload.a, workload.x, workload.y); }));
-    }
-    for (const Method method : {Method::tfqmr, Method::sqmr}) {
-      bench::Iterations iterations(workload, method);
-      const double seconds = least_seconds(
-          1, [&] { iterations.restart(); },
-          [&] {
-            if (!iterations.run()) throw ResourceError("a column halted while it was timed");
-          });
-      const bool two = method == Method::tfqmr;
-      add(two ? "tfqmr" : "sqmr", two ? 2 : 1, two ? 16 : 12, seconds / bench::Iterations::number);
-    }
-  }
+  for (const int sources : {1, 20}) add_kernels(sources, block_size, rates);
+  const double bytes_of_source = 10.0 * bench::zone_sites * stored_block_bytes(block_size);
+  if (256 * bytes_of_source < detail::free_bytes(Space()) && bench::on_gpu)
+    add_kernels(256, block_size, rates);
   return rates;
 }
 

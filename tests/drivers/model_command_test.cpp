@@ -54,6 +54,16 @@ TEST_F(ModelCommand, GivesThePapersFigures) {
   EXPECT_LT(large["seconds"]["update"], 0.01 * double(large["seconds"]["solve"]));
 }
 
+TEST_F(ModelCommand, CountsJacobisExchange) {
+  const std::string options = "--machine p100 --jacobi 8000 1000 --iterations 10 --nodes 2";
+  const json paper = predict(options + " --paper");
+  EXPECT_NEAR(paper["intensity"], 0.19, 0.005);
+  EXPECT_DOUBLE_EQ(paper["seconds"]["solve"], 32e7 / 720e9);
+  const json own = predict(options)["exchange_per_rank"];
+  EXPECT_EQ(own["loads"], 16e7);
+  EXPECT_EQ(own["network"], 10 * 2 * 8000);
+}
+
 TEST_F(ModelCommand, ScalesToAMillionAtoms) {
   const json report =
       predict("--machine a100 --atoms 1e6 --iterations 40 --nodes 1000 --plot p.svg");

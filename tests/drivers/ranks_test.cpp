@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include "support/commands.hpp"
 #include "support/crystals.hpp"
 #include "support/files.hpp"
 
@@ -37,21 +38,6 @@ constexpr const char* small_contour =
 
 class Runs : public testing::Test {
  protected:
-  static std::string mpiexec() {
-    const char* program = std::getenv("KOKKR_MPIEXEC");
-    return program != nullptr ? program : "";
-  }
-
-  /// The variables are Open MPI's, for few cores and for containers.
-  static std::string launcher(int ranks) {
-    return ranks == 1 ? ""
-                      : fmt::format(
-                            "env OMPI_MCA_rmaps_base_oversubscribe=1 "
-                            "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe "
-                            "OMPI_ALLOW_RUN_AS_ROOT=1 "
-                            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 {} -n {} ",
-                            mpiexec(), ranks);
-  }
   static std::string command(int ranks, const std::string& options) {
     return launcher(ranks) + "kokkr green in.toml --kokkos-num-threads=1 --report report.json " +
            options;

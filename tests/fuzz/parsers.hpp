@@ -5,6 +5,7 @@
 #include <string>
 
 #include <kokkr/base/error.hpp>
+#include <kokkr/io/cube.hpp>
 #include <kokkr/io/green_input.hpp>
 #include <kokkr/io/kkrnano_dump.hpp>
 #include <kokkr/io/machine_file.hpp>
@@ -25,6 +26,7 @@ inline bool feed_parser(const std::string& parser, std::string text) {
        [](File file) { return io::parse_juelich_potentials(file).has_value(); }},
       {"structure", [](File file) { return !io::parse_structure(file).names.empty(); }},
       {"kkrnano_dump", [](File file) { return io::parse_kkrnano_dump(file).has_value(); }},
+      {"cube", [](File file) { return !io::parse_cube(file).values.empty(); }},
       {"machine", [](File file) { return !io::parse_machine(file).name.empty(); }},
       {"power_trace", [](File file) { return !io::parse_power_trace(file).trace.empty(); }},
       {"matrix_market", [](File file) { return io::parse_matrix_market(file).has_value(); }},

@@ -18,7 +18,8 @@ std::string trace_in(const std::string& text) {
 
 TEST(PowerTrace, IsTheSameHoweverItWasSaved) {
   for (const char* text :
-       {"time,cpu,gpu\n0,100.5,50\n1.5,1200,250\n",
+       {// NOLINTBEGIN(bugprone-suspicious-missing-comma): long lines are cut
+        "time,cpu,gpu\n0,100.5,50\n1.5,1200,250\n",
         "\xEF\xBB\xBFRun 7, node 3\r\n\r\nTime [s];cpu [W];gpu "
         "[W]\r\n0;100,5;50\r\n;;\r\n1,5;1.200,0;250\r\n",
         "# time cpu gpu\n 0    100.5  50\n# a remark\n 1.5  1200  250\n",
@@ -35,6 +36,7 @@ TEST(PowerTrace, IsTheSameHoweverItWasSaved) {
         "time,cpu,gpu [W],disk\n-,W,W,-\n0,100.5,50,\n1.5,1200,250,\nTotal,1300.5,300,\n",
         "time,sensor,power\n0,cpu,100.5\n0,gpu,50\n1.5,cpu,1200\n1.5,gpu,250\n",
         "time,cpu,gpu\n0,100,N/A\n0,101,50\n1.5,1200,\n1.5,,250\n"}) {
+    // NOLINTEND(bugprone-suspicious-missing-comma)
     EXPECT_EQ(trace_in(text), "cpu: 0 100.5, 1.5 1200,gpu: 0 50, 1.5 250,") << text;
   }
 }
@@ -56,7 +58,7 @@ TEST(PowerTrace, NeedsNoHeader) { EXPECT_EQ(trace_in("3 10\n4 20\n"), "column 2:
 TEST(PowerTrace, NamesWhatIsWrong) {
   const std::pair<const char*, const char*> cases[] = {
       {"", "no row with a time"},
-      {"time,cpu\n0,1\n1,2\n2,oops\n", "t.csv:4: \"cpu\" is \"oops\""},
+      {"time,cpu\n0,1\n1,2\n2,oops\n", R"(t.csv:4: "cpu" is "oops")"},
       {"time,cpu\n0,1\n1,-2\n", "which is no power"},
       {"time,cpu\n0,1\n1,2,5\n", "more than the 2 columns"},
       {"time,cpu\n0,1,5\n1,2,5\n", "more than the 2 columns"},

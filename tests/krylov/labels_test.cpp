@@ -4,6 +4,9 @@
 #include <Kokkos_Core.hpp>
 #include <gmock/gmock.h>
 
+#include <kokkr/eigen/eigensolver.hpp>
+#include <kokkr/grid/hamiltonian.hpp>
+
 #include "support/crystals.hpp"
 #include "support/device.hpp"
 
@@ -41,13 +44,17 @@ class Tools : public testing::Test {
 };
 
 TEST_F(Tools, EveryKernelViewAndRegionIsLabelled) {
+  const GridHamiltonian grid({{20, 1, 1}}, std::vector<double>(20));
+  BlockVector<> states = grid.vector({}, 1);
+  EXPECT_TRUE(lowest_states({}, grid.hamiltonian(), states).converged());
   multiply(random_system(1, {}));
   solve(random_system(1, {}), to_tolerance(1e-9, Method::automatic));
   green(well_crystal({Lattice::fcc, 6.82}, 1, 13, {{0.4, 0.3}, {0.5, 0.3}}));
   EXPECT_THAT(labels,
               testing::IsSupersetOf({"kokkr::apply", "kokkr::tfqmr::turn", "kokkr::sqmr::turn"}));
   EXPECT_THAT(labels, testing::Each(testing::AnyOf(testing::StartsWith("kokkr::"),
-                                                   testing::StartsWith("Kokkos::"))));
+                                                   testing::StartsWith("Kokkos::"),
+                                                   testing::StartsWith("KokkosBlas::"))));
 }
 
 TEST_F(Tools, AnIterationAllocatesNothing) {

@@ -10,12 +10,10 @@ namespace kokkr::detail {
 void visit_sphere(const Box& box, const Vector3& centre, double radius,
                   const std::function<void(const Index3&)>& visit);
 
-/// A rank's points lie in columns along the last axis, and the columns along a Morton curve.
+/// The ranks divide bricks of 4 x 4 x 4 points. Bricks are numbered in beams along the first axis,
+/// which are so narrow that a cache holds all the planes that a stencil spans.
 class Domain {
  public:
-  /// The ranks divide pieces of columns that are this long.
-  static constexpr int piece = 32;
-
   Domain(const GridProblem& problem, Communicator& world);
 
   const Box& box() const { return box_; }
@@ -27,15 +25,20 @@ class Domain {
 
   /// On its rank, or -1 outside the domain.
   int number(const Index3& at) const { return numbers_[box_.index(at)]; }
-  int owner(const Index3& at) const { return owners_[piece_of(at)]; }
+  int owner(const Index3& at) const { return owners_[brick_of(at)]; }
 
   /// On the root, the values of all ranks on the whole box. Collective.
   std::vector<Scalar> gather(const Scalar* own, Communicator& world) const;
 
  private:
-  int piece_of(const Index3& at) const {
-    return (at[0] * box_.counts[1] + at[1]) * divide_up(box_.counts[2], piece) + at[2] / piece;
+  static constexpr int brick = 4, beam = 4 * brick;
+
+  int brick_of(const Index3& at) const {
+    return (at[0] / brick * divide_up(box_.counts[1], brick) + at[1] / brick) *
+               divide_up(box_.counts[2], brick) +
+           at[2] / brick;
   }
+  void number_beam(int first_y, int first_z, int rank, std::vector<int>& counts);
   void mark(const GridProblem& problem);
 
   Box box_;

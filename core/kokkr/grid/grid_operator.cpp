@@ -10,10 +10,10 @@ class LocalPart {
  public:
   LocalPart(const GridProblem& problem, const Domain& domain, const Laplacian& laplacian,
             const StencilPlan& plan, const StateLayout& layout, const StateSetting& setting)
-      : halo_(HaloPlan(plan.ghosts, setting.world), layout, StencilPlan::zeros, setting.world,
+      : halo_(HaloPlan(plan.ghosts, setting.world), layout, 1, setting.world,
               setting.gpu_aware_mpi),
-        interior_(array_from(space_, "kokkr::stencil::runs", plan.interior)),
-        boundary_(array_from(space_, "kokkr::stencil::runs", plan.boundary)),
+        interior_(array_from(space_, "kokkr::stencil::centres", plan.interior)),
+        boundary_(array_from(space_, "kokkr::stencil::centres", plan.boundary)),
         offsets_(array_from(space_, "kokkr::stencil::offsets", plan.offsets)) {
     std::vector<double> diagonal;
     for (const int index : domain.points())
@@ -23,6 +23,7 @@ class LocalPart {
     data_.diagonal = diagonal_.data();
     data_.points = layout.points;
     data_.lanes = layout.lanes();
+    data_.reach = problem.order / 2;
     for (const Laplacian::Pair& pair : laplacian.pairs) data_.weights[data_.pairs++] = pair.weight;
   }
 
@@ -37,16 +38,16 @@ class LocalPart {
 
  private:
   template <bool AtBoundary>
-  void sweep(const char* label, const Array<Run, StateExecution>& runs) {
-    data_.runs = runs.data();
-    data_.run_count = count(runs);
-    with_span<(on_host<StateExecution> ? 16 : 2)>(
+  void sweep(const char* label, const Array<Centre, StateExecution>& centres) {
+    data_.centres = centres.data();
+    data_.centre_count = count(centres);
+    with_span<(on_host<StateExecution> ? 2 * widest_batch : 2)>(
         data_.lanes, [&](auto span) { GridStencil<span(), AtBoundary>{data_}.launch(label); });
   }
 
   StateExecution space_;
   Halo halo_;
-  Array<Run, StateExecution> interior_, boundary_;
+  Array<Centre, StateExecution> interior_, boundary_;
   Array<int, StateExecution> offsets_;
   DeviceValues diagonal_;
   StencilData data_{};
@@ -87,8 +88,7 @@ StateOperator grid_operator(const GridProblem& problem, const Domain& domain, co
                             const StateLayout& layout, const StateSetting& setting) {
   const int rank = setting.world.rank();
   const Laplacian laplacian(domain.box(), problem.order);
-  const StencilPlan plan =
-      plan_stencil(domain, laplacian, k, on_host<StateExecution> ? Domain::piece : 1, rank);
+  const StencilPlan plan = plan_stencil(domain, laplacian, k, rank);
   const auto local = std::make_shared<LocalPart>(problem, domain, laplacian, plan, layout, setting);
   const auto separable =
       std::make_shared<SeparablePart>(Projectors(problem, domain, k, rank), layout, setting.world);

@@ -1,66 +1,87 @@
 // The kernel of y = (-laplace + V) x. It treats real and imaginary parts alike, as lanes.
 #pragma once
 
+#include <kokkr/base/unroll.hpp>
+#include <kokkr/block/tile/doubles.hpp>
 #include <kokkr/grid/stencil_plan.hpp>
 #include <kokkr/states/lanes.hpp>
 
 namespace kokkr::detail {
 
 struct StencilData {
-  const Run* runs;
+  const Centre* centres;
   const int* offsets;
   const double *diagonal, *x, *ghosts;
   double* y;
-  int run_count, points, lanes, pairs;
+  int centre_count, points, lanes, pairs, reach;
   double weights[Laplacian::most_pairs];
 };
 
-/// A thread takes `Span` lanes of a run. A team's runs are neighbours, and share a GPU's cache.
+/// A thread takes `Span` lanes of a point, which on a CPU are all. A team's points are neighbours,
+/// and share a cache.
 template <int Span, bool AtBoundary>
 struct GridStencil : StencilData {
   using Policy = Kokkos::TeamPolicy<StateExecution, Kokkos::LaunchBounds<512, 2>>;
+  using Register = typename Doubles<Span, StateExecution>::Type;
   static constexpr bool host = on_host<StateExecution>;
-  static constexpr int team_size = host ? 1 : 512, items_of_team = host ? 64 : 1024;
+  static constexpr int team_size = host ? 1 : 512, items_of_team = 1024;
+  static constexpr int registers = Span / Doubles<Span, StateExecution>::size;
 
-  /// So that a GPU loads them at once.
-  struct alignas(host ? 8 : 8 * Span) Lanes {
-    double value[Span];
-  };
-
-  KOKKOS_FORCEINLINE_FUNCTION const Lanes& at(int point, int lane) const {
+  KOKKOS_FORCEINLINE_FUNCTION const Register* at(std::ptrdiff_t point, int lane) const {
     const bool ghost = AtBoundary && point >= points;
-    return *reinterpret_cast<const Lanes*>(
-        (ghost ? ghosts : x) + std::ptrdiff_t{ghost ? point - points : point} * lanes + lane);
+    return reinterpret_cast<const Register*>(
+        (ghost ? ghosts : x) + (ghost ? point - points : point) * (host ? Span : lanes) + lane);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void on_point(int point, int lane, const int* distances) const {
-    Lanes sum = at(point, lane);
-    for (double& value : sum.value) value *= diagonal[point];
+  /// GCC drops a call that only prefetches, so these two must be inlined.
+  [[gnu::always_inline]] static void fetch(const void* values) {
+    KOKKR_UNROLL_HOST
+    for (int line = 0; line < 8 * Span; line += 64)
+      __builtin_prefetch(static_cast<const char*>(values) + line, 0, 2);
+  }
 
-    for (int pair = 0; pair < pairs; ++pair) {
-      const Lanes& ahead = at(point + distances[2 * pair], lane);
-      const Lanes& behind = at(point + distances[2 * pair + 1], lane);
-      for (int s = 0; s < Span; ++s)
-        sum.value[s] += weights[pair] * (ahead.value[s] + behind.value[s]);
+  /// What a CPU has not yet in its cache lies at the ends of the stencil's arms.
+  [[gnu::always_inline]] void prefetch(const Centre later) const {
+    fetch(y + std::ptrdiff_t{later.point} * Span);
+    for (int pair = reach - 1; pair < pairs; pair += reach) {
+      fetch(at(later.point + offsets[later.offsets + 2 * pair], 0));
+      if (pair >= reach) fetch(at(later.point + offsets[later.offsets + 2 * pair + 1], 0));
     }
-    *reinterpret_cast<Lanes*>(y + std::ptrdiff_t{point} * lanes + lane) = sum;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void on_point(const Centre centre, int lane) const {
+    const std::ptrdiff_t point = centre.point;
+    const int* distances = offsets + centre.offsets;
+    Register sum[registers];
+    KOKKR_UNROLL_HOST
+    for (int k = 0; k < registers; ++k) sum[k] = diagonal[point] * at(point, lane)[k];
+    KOKKR_UNROLL_FOURFOLD
+    for (int pair = 0; pair < pairs; ++pair) {
+      const Register* ahead = at(point + distances[2 * pair], lane);
+      const Register* behind = at(point + distances[2 * pair + 1], lane);
+      KOKKR_UNROLL_HOST
+      for (int k = 0; k < registers; ++k) sum[k] = sum[k] + weights[pair] * (ahead[k] + behind[k]);
+    }
+    auto* result = reinterpret_cast<Register*>(y + point * lanes + lane);
+    KOKKR_UNROLL_HOST
+    for (int k = 0; k < registers; ++k) result[k] = sum[k];
   }
 
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    const int spans = lanes / Span;
-    const int runs_of_team = items_of_team / spans;
+    constexpr int lead = 24;
+    const int spans = host ? 1 : lanes / Span;
+    const int first = team.league_rank() * (items_of_team / spans);
     for (int item = team.team_rank(); item < items_of_team; item += team_size) {
-      const int index = team.league_rank() * runs_of_team + item / spans;
-      if (index >= run_count) return;
-      const Run run = runs[index];
-      for (int point = run.first; point < run.first + run.points; ++point)
-        on_point(point, item % spans * Span, offsets + run.offsets);
+      const int index = first + item / spans;
+      if (index >= centre_count) return;
+      if constexpr (host && Span >= 8) prefetch(centres[std::min(index + lead, centre_count - 1)]);
+      on_point(centres[index], item % spans * Span);
     }
   }
 
   void launch(const char* label) const {
-    if (run_count == 0) return;
-    const Policy policy(divide_up(run_count, items_of_team * Span / lanes), team_size);
+    if (centre_count == 0) return;
+    const Policy policy(divide_up(centre_count, items_of_team * Span / lanes), team_size);
     Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, LightKernel()), *this);
   }
 };

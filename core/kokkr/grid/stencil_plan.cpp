@@ -1,7 +1,9 @@
 #include <map>
+#include <string>
 #include <tuple>
+#include <unordered_map>
 
-#include <kokkr/base/morton.hpp>
+#include <kokkr/base/require.hpp>
 #include <kokkr/grid/stencil_plan.hpp>
 
 namespace kokkr::detail {
@@ -15,36 +17,25 @@ class StencilPlanner {
       steps_.insert(steps_.end(), {step, {-step[0], -step[1], -step[2]}});
   }
 
-  StencilPlan plan(int longest_run) {
+  StencilPlan plan() {
     if (own_ < domain_.all_points() || !is_gamma(k_)) find_ghosts();
     std::vector<int> offsets(steps_.size());
-    std::vector<int> before;
-    Run* open = nullptr;
+
     for (int point = 0; point < own_; ++point) {
       const Index3 at = domain_.box().place(domain_.points()[point]);
       bool interior = true;
       for (int k = 0; k < count(steps_); ++k) {
-        const int place = place_of(neighbour(at, steps_[k]), at);
+        const int place = place_of(neighbour(at, steps_[k]));
         offsets[k] = place - point;
         interior = interior && place < own_;
       }
-      std::vector<Run>& runs = interior ? plan_.interior : plan_.boundary;
-      const bool same = open != nullptr && offsets == before;
-      if (same && !runs.empty() && open == &runs.back() && at[2] % longest_run != 0) {
-        ++open->points;
-        continue;
-      }
-      const int start = same ? open->offsets : share(offsets);
-      open = &runs.emplace_back(Run{point, 1, start});
-      before = offsets;
+      (interior ? plan_.interior : plan_.boundary).push_back({point, share(offsets)});
     }
-    sort_runs(plan_.interior, longest_run);
-    sort_runs(plan_.boundary, longest_run);
     return std::move(plan_);
   }
 
  private:
-  /// Rank, cell and number. The order keeps the ghosts of a column together.
+  /// Rank, cell and number.
   using Source = std::tuple<int, Index3, int>;
 
   std::optional<Source> neighbour(const Index3& from, const Index3& step) const {
@@ -73,28 +64,19 @@ class StencilPlanner {
     }
   }
 
-  int place_of(const std::optional<Source>& source, const Index3& from) const {
-    if (!source) return own_ + count(ghosts_) + from[2] % StencilPlan::zeros;
+  int place_of(const std::optional<Source>& source) const {
+    if (!source) return own_ + count(ghosts_);
     return is_own(*source) ? std::get<2>(*source) : own_ + ghosts_.at(*source);
   }
 
   int share(const std::vector<int>& offsets) {
-    const auto [entry, is_new] = starts_.try_emplace(offsets, count(plan_.offsets));
+    const auto [entry, is_new] = starts_.try_emplace(
+        {reinterpret_cast<const char*>(offsets.data()), offsets.size() * sizeof(int)},
+        count(plan_.offsets));
+    require(plan_.offsets.size() < 2000000000,
+            "one rank cannot plan so many points; take more ranks");
     if (is_new) plan_.offsets.insert(plan_.offsets.end(), offsets.begin(), offsets.end());
     return entry->second;
-  }
-
-  void sort_runs(std::vector<Run>& runs, int longest_run) const {
-    std::vector<std::pair<std::uint64_t, Run>> keyed;
-    keyed.reserve(runs.size());
-    for (const Run& run : runs) {
-      Index3 at = domain_.box().place(domain_.points()[run.first]);
-      at[2] -= at[2] % longest_run;
-      keyed.emplace_back(morton_key(at), run);
-    }
-    std::stable_sort(keyed.begin(), keyed.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
-    for (int k = 0; k < count(runs); ++k) runs[k] = keyed[k].second;
   }
 
   const Domain& domain_;
@@ -102,15 +84,15 @@ class StencilPlanner {
   int rank_, own_;
   std::vector<Index3> steps_;
   std::map<Source, int> ghosts_;
-  std::map<std::vector<int>, int> starts_;
+  std::unordered_map<std::string, int> starts_;  // by the offsets' bytes
   StencilPlan plan_;
 };
 
 }  // namespace
 
 StencilPlan plan_stencil(const Domain& domain, const Laplacian& laplacian, const Vector3& k,
-                         int longest_run, int rank) {
-  return StencilPlanner(domain, laplacian, k, rank).plan(longest_run);
+                         int rank) {
+  return StencilPlanner(domain, laplacian, k, rank).plan();
 }
 
 }  // namespace kokkr::detail

@@ -1,5 +1,5 @@
 // Where each point's neighbours are stored. A rank's own points come first, then its ghosts, then
-// the zeros that stand for all points outside the domain.
+// a zero that stands for all points outside the domain.
 #pragma once
 
 #include <kokkr/grid/domain.hpp>
@@ -8,24 +8,20 @@
 
 namespace kokkr::detail {
 
-/// Consecutive points whose neighbours lie at the same distances in memory.
-struct Run {
-  int first, points;
-  int offsets;  // the start of those distances, which runs share
+struct alignas(8) Centre {
+  int point;
+  int offsets;  // where the distances to its neighbours start; many points share them
 };
 
 struct StencilPlan {
-  static constexpr int zeros = Domain::piece;
-
-  /// Each list follows a Morton curve. Interior points have only own points as neighbours.
-  std::vector<Run> interior, boundary;
-  std::vector<int> offsets;  // two for each pair of the Laplacian
+  std::vector<Centre> interior, boundary;  // the first have only own points as neighbours
+  std::vector<int> offsets;                // two for each pair of the Laplacian
   std::vector<Ghost> ghosts;
 };
 
-/// For states with the Bloch vector `k`. `longest_run` must divide Domain::piece.
+/// For states with the Bloch vector `k`.
 StencilPlan plan_stencil(const Domain& domain, const Laplacian& laplacian, const Vector3& k,
-                         int longest_run, int rank);
+                         int rank);
 
 inline bool is_gamma(const Vector3& k) { return k.x == 0 && k.y == 0 && k.z == 0; }
 

@@ -19,7 +19,7 @@ void copy_lanes(const double* from, int from_stride, double* to, int to_stride, 
 std::size_t Subspace::scratch_size(const StateLayout& layout, int batches) {
   const std::size_t lanes = std::size_t{1} * batches * layout.lanes();
   const std::size_t wanted = on_host<StateExecution> ? (1 << 16) * host_threads() : 1 << 24;
-  return lanes * std::max<std::size_t>(256, std::min(wanted, layout.size()) / lanes);
+  return lanes * std::max<std::size_t>(32, std::min(wanted, layout.size()) / lanes);
 }
 
 Subspace::Subspace(const StateLayout& layout, int batches, const Streamer& streamer)

@@ -131,8 +131,8 @@ class TraceParser {
     if (is_new) {
       const bool key_suffices = columns_.powers.size() == 1 && !key.empty() && !to_reading(key);
       entry->second.name = key_suffices ? key : std::string(trimmed(column.name + " " + key));
-      const auto same_name = [&](const auto& other) {
-        return other.second.name == entry->second.name;
+      const auto same_name = [&name = entry->second.name](const auto& other) {
+        return other.second.name == name;
       };
       if (std::count_if(series_.begin(), series_.end(), same_name) > 1)
         entry->second.name += fmt::format(" (column {})", column.index + 1);

@@ -53,7 +53,8 @@ RowCounts estimate_rows(const Portion& portion) {
                  held * portion.cluster,
                  std::min(others, std::max(fewest_neighbours, foreign / portion.sources)),
                  {}};
-  for (double round = 1, before = 0; round <= rounds; ++round) {
+  double before = 0;
+  for (int round = 1; round <= static_cast<int>(rounds); ++round) {
     const double now = sites(std::max(1.0, portion.sources * round / rounds));
     rows.fresh.push_back((now - before) / all);
     before = now;
@@ -119,7 +120,7 @@ perf::Exchange exchange_of(const Portion& portion, bool on_gpu) {
 
 std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
   const perf::Exchange exchange = exchange_of(portion, on_gpu);
-  const double rounds = static_cast<double>(portion.rows.fresh.size());
+  const auto rounds = static_cast<double>(portion.rows.fresh.size());
   const double blocks = portion.solves() * portion.zone;
   const double clusters = portion.screened ? portion.rows.solved * portion.points : 0;
   const double batch_bytes =

@@ -22,19 +22,14 @@ class EigenSearch {
         davidson_(ritz_) {}
 
   Lowest run() {
-    double start = diis_start;
-    while (may_go_on() && !holds(options_.tolerance)) {
-      if (options_.method == EigenMethod::davidson) {
-        davidson_until([&] { return options_.tolerance; });
-      } else {
-        const auto loose = [&] { return std::max(options_.tolerance, start * ritz_.spread()); };
-        davidson_until(loose);
+    for (double start = diis_start; may_go_on() && !holds(options_.tolerance); start /= 10) {
+      if (options_.method == EigenMethod::rmm_diis) {
+        davidson_until(start);
         sweep_while_it_gains();
-        // From random states, Davidson's method finds any level that was skipped.
-        if (may_go_on()) ritz_.redraw_spares();
-        davidson_until(loose);
-        start /= 10;
+        if (ritz_.worst_residual() > options_.tolerance) continue;
+        ritz_.redraw_spares();  // from which Davidson's method finds any level that was skipped
       }
+      davidson_until(0);
       ritz_.refresh();  // rounding has parted the images from the states
     }
     return result();
@@ -57,7 +52,9 @@ class EigenSearch {
     if (options_.progress) options_.progress(ritz_.worst_residual());
   }
 
-  void davidson_until(const std::function<double()>& tolerance) {
+  /// The residuals meet the tolerance, or are this part of the spread.
+  void davidson_until(double share) {
+    const auto tolerance = [&] { return std::max(options_.tolerance, share * ritz_.spread()); };
     davidson_.forget();
     while (may_go_on() && !holds(tolerance())) {
       davidson_.step(tolerance());

@@ -1,3 +1,6 @@
+#include <cfloat>
+
+#include <kokkr/base/complex.hpp>
 #include <kokkr/base/device.hpp>
 #include <kokkr/base/memory.hpp>
 #include <kokkr/parallel/halo.hpp>
@@ -56,9 +59,9 @@ struct JacobiSweep : FivePoints {
 struct LargestResidual : FivePoints {
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t item, double& largest) const {
     const std::ptrdiff_t at = item / columns * stride + item % columns;
-    const double gap = relaxed(at) - v[at];
-    const double size = gap < 0 ? -gap : gap >= 0 ? gap : HUGE_VAL;
-    largest = size > largest ? size : largest;
+    // With room for its own rounding: the sweeps can come to rest where the equation does not hold.
+    const double size = absolute(relaxed(at) - v[at]) + 2 * DBL_EPSILON * absolute(v[at]);
+    if (!(size <= largest)) largest = size >= 0 ? size : HUGE_VAL;
   }
 };
 

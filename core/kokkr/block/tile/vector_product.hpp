@@ -1,15 +1,9 @@
 // The sum of a task's block products on a CPU.
 #pragma once
 
+#include <kokkr/base/unroll.hpp>
 #include <kokkr/block/tile/job.hpp>
 #include <kokkr/block/tile/layout.hpp>
-
-// A patch stays in registers only if the loops over it are unrolled, and the loop around it is not.
-#define KOKKR_UNROLL_HOST _Pragma("GCC unroll 32")
-#define KOKKR_KEEP_LOOP _Pragma("GCC unroll 1")
-#ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
-#pragma nv_diag_suppress 1675  // it does not know these pragmas, but passes them on
-#endif
 
 namespace kokkr::detail {
 

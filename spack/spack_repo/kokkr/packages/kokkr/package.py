@@ -32,6 +32,7 @@ class Kokkr(CMakePackage, CudaPackage):
     variant("openmp", default=True, description="Run on the host's threads")
     variant("mpi", default=True, description="Run kokkr green on many ranks")
     variant("hdf5", default=True, description="Read and write HDF5 files")
+    variant("kernels", default=True, description="Use Kokkos Kernels, for the eigensolvers")
     variant("fortran", default=True, description="Build the modules kokkr and tfqmrgpu")
     variant("shared", default=True, description="Build shared libraries")
 
@@ -49,12 +50,14 @@ class Kokkr(CMakePackage, CudaPackage):
     depends_on("kokkos+pic", when="+shared ^kokkos~shared")
     conflicts("cuda_arch=none", when="+cuda", msg="name the GPU, as in cuda_arch=80")
 
-    # Only the tests use Kokkos Kernels.
+    depends_on("kokkos-kernels+blas", when="+kernels")
+    depends_on("kokkos-kernels+cublas", when="+kernels+cuda")
     depends_on("kokkos-kernels+blas scalars=complex_double", type="test")
     depends_on("kokkos-kernels+cublas+cusparse", type="test", when="+cuda")
     depends_on("googletest@1.12:+gmock", type="test")
     for arch in CudaPackage.cuda_arch_values:
         depends_on(f"kokkos cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
+        depends_on(f"kokkos-kernels+cuda cuda_arch={arch}", when=f"+kernels+cuda cuda_arch={arch}")
         depends_on(
             f"kokkos-kernels+cuda cuda_arch={arch}", type="test", when=f"+cuda cuda_arch={arch}"
         )
@@ -73,6 +76,7 @@ class Kokkr(CMakePackage, CudaPackage):
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
             self.define_from_variant("KOKKR_ENABLE_MPI", "mpi"),
             self.define_from_variant("KOKKR_ENABLE_HDF5", "hdf5"),
+            self.define_from_variant("KOKKR_ENABLE_KERNELS", "kernels"),
             self.define_from_variant("KOKKR_ENABLE_FORTRAN", "fortran"),
             self.define("KOKKR_BUILD_TESTS", self.run_tests),
             self.define("KOKKR_BUILD_BENCHMARKS", False),

@@ -1,0 +1,13 @@
+// Sums stay in registers only if the loops over them are unrolled, and the loop around them is not.
+#pragma once
+
+#define KOKKR_UNROLL_HOST _Pragma("GCC unroll 32")
+#define KOKKR_KEEP_LOOP _Pragma("GCC unroll 1")
+#ifdef __CUDA_ARCH__
+#define KOKKR_UNROLL_FOURFOLD _Pragma("unroll 4")
+#else
+#define KOKKR_UNROLL_FOURFOLD _Pragma("GCC unroll 4")
+#endif
+#ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
+#pragma nv_diag_suppress 1675  // it does not know these pragmas, but passes them on
+#endif
