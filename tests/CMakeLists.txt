@@ -38,7 +38,8 @@ gtest_discover_tests(kokkr-tests
   NO_PRETTY_VALUES
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   PROPERTIES TIMEOUT 900 ENVIRONMENT KOKKR_TEST_DATA=${KOKKR_TEST_DATA}
-             ENVIRONMENT KOKKR_MPIEXEC=${launcher})
+             ENVIRONMENT KOKKR_MPIEXEC=${launcher}
+             ENVIRONMENT GOMP_SPINCOUNT=2000)  # on a busy machine, spinning threads starve each other
 
 add_subdirectory(../drivers/examples examples)
 get_directory_property(examples DIRECTORY ../drivers/examples BUILDSYSTEM_TARGETS)
