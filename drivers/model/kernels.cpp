@@ -3,7 +3,6 @@
 #include <atomic>
 
 #include <kokkr/base/device.hpp>
-#include <kokkr/base/error.hpp>
 #include <kokkr/base/phases.hpp>
 #include <kokkr/block/product.hpp>
 
@@ -72,12 +71,10 @@ void add_kernels(int sources, int block_size, std::vector<KernelRate>& rates) {
   };
   const auto iterate = [&](Method method) {
     bench::Iterations iterations(workload, method);
-    const auto run = [&] {
-      if (!iterations.run()) throw ResourceError("a column halted while it was timed");
-    };
-    return least_seconds(
-               1, [&] { iterations.restart(); }, run) /
-           bench::Iterations::number;
+    bool whole = true;
+    const double seconds = least_seconds(
+        1, [&] { iterations.restart(); }, [&] { whole = iterations.run() && whole; });
+    return whole ? seconds / bench::Iterations::number : NAN;
   };
   add("apply", 1, 2, apply(Tile::automatic));
   if (bench::on_gpu) add("portable", 1, 2, apply(Tile::portable));

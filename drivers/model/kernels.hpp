@@ -20,7 +20,7 @@ struct KernelRate {
   std::string name;
   int sources;
   double intensity;  // with each array counted once for each sweep
-  double flops;
+  double flops;      // NaN if a column halted early, so that work was skipped
 };
 
 /// On the problem of kokkr-bench.

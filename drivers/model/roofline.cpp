@@ -71,6 +71,11 @@ Exit roofline(const RooflineArguments& arguments, Run& run) {
       intensity, 1e-9 * attainable);
   if (!kernels.empty()) table += "# kernel  sources  flop/byte    GFlop/s  of the roof\n";
   for (const KernelRate& kernel : kernels) {
+    if (std::isnan(kernel.flops)) {
+      table += fmt::format("{:10}{:7}  not measured: a column halted early\n", kernel.name,
+                           kernel.sources);
+      continue;
+    }
     const double share = kernel.flops / detail::attainable_flops(processor, kernel.intensity);
     table += fmt::format("{:10}{:7}{:11.2f}{:11.1f}{:13.2f}\n", kernel.name, kernel.sources,
                          kernel.intensity, 1e-9 * kernel.flops, share);

@@ -115,7 +115,7 @@ class DeviceStateSpace final : public StateSpace {
     }
   }
 
-  Factors dots(const double* a, const double* b, const double* field) override {
+  PerState dots(const double* a, const double* b, const double* field) override {
     const int width = layout_.width;
     with_shape([&](auto span, auto planes) {
       launch("kokkr::states::dots", stretches_ * width / span(),
@@ -128,7 +128,7 @@ class DeviceStateSpace final : public StateSpace {
     for (int k = 2 * width; k < count(sums); ++k) sums[k % (2 * width)] += sums[k];
     sums.resize(std::size_t{2} * width);
     sums = world_.reduce(std::move(sums), Reduction::sum);
-    Factors result(width);
+    PerState result(width);
     for (int state = 0; state < width; ++state) result[state] = {sums[state], sums[width + state]};
     return result;
   }

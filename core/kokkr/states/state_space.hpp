@@ -22,9 +22,9 @@ inline States joined(States first, const States& second) {
 }
 
 /// A number for each state of a batch. For real states, only the real parts count.
-using Factors = std::vector<Scalar>;
+using PerState = std::vector<Scalar>;
 
-inline Factors negated(Factors factors) {
+inline PerState negated(PerState factors) {
   for (Scalar& factor : factors) factor = -factor;
   return factors;
 }
@@ -39,7 +39,7 @@ class StateSpace {
   };
   using Visitor = std::function<void(int batch, const std::vector<double*>& on_device)>;
   struct Term {
-    Factors factors;  // or one for all states
+    PerState factors;  // or one for all states
     const double* batch;
   };
 
@@ -67,7 +67,7 @@ class StateSpace {
   virtual void combine(double* to, const std::vector<Term>& terms) = 0;
 
   /// a^H b state by state, with a field between them unless it is null.
-  virtual Factors dots(const double* a, const double* b, const double* field) = 0;
+  virtual PerState dots(const double* a, const double* b, const double* field) = 0;
 
   /// A real number for each point, on the device.
   virtual std::shared_ptr<double> field(const std::vector<double>& values) = 0;

@@ -12,8 +12,8 @@ Lanczos::Lanczos(StateSpace& space, const StateOperator& h, const double* start,
 
 // A vector that vanishes stays zero, and so ends its state's recurrence.
 void Lanczos::normalize(double* to, const double* from) {
-  Factors norms = space_.dots(from, from, nullptr);
-  Factors inverses(norms.size());
+  PerState norms = space_.dots(from, from, nullptr);
+  PerState inverses(norms.size());
   for (int state = 0; state < count(norms); ++state) {
     const double scale = steps() > 0 ? std::abs(diagonal_.back()[state]) + coupling(state) : 0;
     const double norm = std::sqrt(norms[state].real());
@@ -28,7 +28,7 @@ void Lanczos::step() {
   const int last = steps();
   double* next = space_.work((last + 1) % ring_);
   h_(vector(last), next);
-  Factors alpha = space_.dots(vector(last), next, nullptr);
+  PerState alpha = space_.dots(vector(last), next, nullptr);
   for (Scalar& value : alpha) value = value.real();
   std::vector<StateSpace::Term> terms{{{1}, next}, {negated(alpha), vector(last)}};
   if (last > 0) terms.push_back({negated(norms_.back()), vector(last - 1)});

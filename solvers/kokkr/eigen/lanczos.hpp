@@ -29,7 +29,7 @@ class Lanczos {
   StateSpace& space_;
   const StateOperator& h_;
   int ring_;
-  std::vector<Factors> diagonal_, norms_;
+  std::vector<PerState> diagonal_, norms_;
 };
 
 struct SpectrumBounds {

@@ -71,8 +71,8 @@ bool RitzStates::is_open(int batch, double tolerance) const {
   return has_spares && (!is_complete(tolerance) || worst_residual() > tolerance);
 }
 
-Factors RitzStates::values_of(int batch) const {
-  Factors found(width());
+PerState RitzStates::values_of(int batch) const {
+  PerState found(width());
   for (int k = 0; k < width() && batch * width() + k < count(values); ++k)
     found[k] = values[batch * width() + k];
   return found;

@@ -37,7 +37,7 @@ class RitzStates {
   /// Whether a batch has a state that either of these two waits for.
   bool is_open(int batch, double tolerance) const;
 
-  Factors values_of(int batch) const;
+  PerState values_of(int batch) const;
 
   /// The width of the levels that are held: the scale on which residuals are large or small.
   double spread() const;

@@ -21,7 +21,7 @@ class DiisHistory {
     double* direction = space_.work(diis_work - 2);
     double* image = space_.work(diis_work - 1);
     ritz_.precondition(residual(0), direction);
-    Factors lengths;
+    PerState lengths;
     for (int step = 1; step <= diis_steps; ++step) {
       ritz_.apply(direction, image);
       space_.combine(image, {{{1}, image}, {shifts_, direction}});
@@ -42,9 +42,9 @@ class DiisHistory {
   double* residual(int step) const { return space_.work(RitzStates::own_work + 2 * step + 1); }
 
   /// Those that lower the Rayleigh quotient most, to first order.
-  Factors step_lengths(const double* direction, const double* image) const {
-    Factors lengths = space_.dots(direction, residual(0), nullptr);
-    const Factors curvatures = space_.dots(direction, image, nullptr);
+  PerState step_lengths(const double* direction, const double* image) const {
+    PerState lengths = space_.dots(direction, residual(0), nullptr);
+    const PerState curvatures = space_.dots(direction, image, nullptr);
     for (int state = 0; state < count(lengths); ++state) {
       const double length = lengths[state].real() / curvatures[state].real();
       lengths[state] = length > 0 ? -std::clamp(length, 0.1, 10.0) : -1;
@@ -54,7 +54,7 @@ class DiisHistory {
 
   void note(int step) {
     for (int other = 0; other <= step; ++other) {
-      const Factors squares = space_.dots(residual(other), residual(step), nullptr);
+      const PerState squares = space_.dots(residual(other), residual(step), nullptr);
       for (int state = 0; state < count(squares); ++state) {
         squares_[state](step, other) = std::conj(squares_[state](other, step) = squares[state]);
       }
@@ -65,7 +65,7 @@ class DiisHistory {
 
   RitzStates& ritz_;
   StateSpace& space_;
-  Factors shifts_;
+  PerState shifts_;
   std::vector<SmallMatrix> squares_;  // the overlaps of each state's residuals
 };
 
@@ -75,7 +75,7 @@ void DiisHistory::mix(int last, double* x, double* mixed_residual) {
   std::vector<StateSpace::Term> iterates;
   std::vector<StateSpace::Term> residuals;
   for (int step = 0; step <= last; ++step)
-    iterates.push_back({Factors(ritz_.width()), iterate(step)});
+    iterates.push_back({PerState(ritz_.width()), iterate(step)});
   for (int state = 0; state < ritz_.width(); ++state) {
     const SmallMatrix basis = orthonormal_basis(squares_[state].resized(last + 1, last + 1));
     SmallMatrix ones(last + 1, 1);

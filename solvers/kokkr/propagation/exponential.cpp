@@ -23,7 +23,7 @@ int taylor_step(StateSpace& space, const StateOperator& h, int order, double tim
 /// The exponential in the Krylov space of each state.
 struct KrylovExponential {
   KrylovExponential(const Lanczos& lanczos, int width, double time) {
-    for (int k = 0; k < lanczos.steps(); ++k) terms.push_back({Factors(width), lanczos.vector(k)});
+    for (int k = 0; k < lanczos.steps(); ++k) terms.push_back({PerState(width), lanczos.vector(k)});
     for (int state = 0; state < width; ++state) {
       const auto [values, vectors] = lanczos.ritz_pairs(state);
       for (int n = 0; n < count(values); ++n) {

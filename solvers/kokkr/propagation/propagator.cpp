@@ -11,7 +11,7 @@ namespace {
 
 using Use = StateSpace::Use;
 
-double total(const Factors& values) {
+double total(const PerState& values) {
   return std::accumulate(values.begin(), values.end(), Scalar()).real();
 }
 
