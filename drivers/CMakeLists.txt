@@ -11,7 +11,7 @@ if(Kokkos_ENABLE_CUDA)
   target_link_libraries(kokkr_timed_kernels PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
-foreach(machine power8 k40 p100 a100)
+foreach(machine power8 k40 p100 a100 h100)
   set(file ${PROJECT_SOURCE_DIR}/perf/machines/${machine}.toml)
   file(READ ${file} text)
   string(APPEND published "{\"${machine}\", R\"toml(${text})toml\"},\n")

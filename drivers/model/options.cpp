@@ -39,7 +39,9 @@ void add_predict(CLI::App& model, Run& run, Command& command) {
   CLI::Option* input =
       parser.add_option("input", arguments->input, "That of kokkr green; or give the numbers")
           ->type_name("INPUT.toml");
-  parser.add_option("--machine", arguments->machine, "power8, k40, p100, a100, or a file from fit")
+  parser
+      .add_option("--machine", arguments->machine,
+                  "power8, k40, p100, a100, h100, or a file from fit")
       ->required();
   parser.add_option("--nodes", arguments->nodes, "For the report, and the end of the table")
       ->check(between(1, 1e6));

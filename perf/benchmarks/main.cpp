@@ -27,8 +27,8 @@ void add_benchmarks() {
   add("jacobi", bench::jacobi);
   add("stencil", bench::stencil, 1);
   add("stencil/complex", bench::stencil, 2);
-  for (const int applications : {4, 12, 48}) {
-    if (bench::on_gpu)
+  if (bench::on_gpu) {
+    for (const int applications : {4, 12, 48})
       add("prefetch/applications:" + std::to_string(applications), bench::prefetch, applications);
   }
   for (const int sources : {1, 20, 256}) {

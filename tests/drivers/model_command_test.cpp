@@ -144,7 +144,8 @@ TEST_F(ModelCommand, RefusesBadInput) {
   folder.write("in.toml", alloy);
   const std::pair<const char*, const char*> cases[] = {
       {"", "predict"},
-      {"predict --machine k80 --atoms 1 --iterations 1", "name power8, k40, p100, a100, or a file"},
+      {"predict --machine k80 --atoms 1 --iterations 1",
+       "name power8, k40, p100, a100, h100, or a file"},
       {"predict --machine k40 --atoms 1", "--atoms and --iterations"},
       {"predict --machine k40 --atoms nan --iterations 1", "no whole number"},
       {"predict --machine k40 --atoms 1 --iterations 1 --nodes 0", "--nodes"},

@@ -45,9 +45,7 @@ class Halo {
 
  private:
   std::shared_ptr<double> buffer(int points) const {
-    using Pinned = Kokkos::View<double*, PinnedFor<StateExecution>>;
-    return staged_ ? shared_values(Pinned("kokkr::halo::messages", lanes_ * points))
-                   : shared_values(DeviceValues("kokkr::halo::messages", lanes_ * points));
+    return new_values("kokkr::halo::messages", lanes_ * points, staged_);
   }
 
   std::vector<Communicator::Transfer> transfers(const std::vector<HaloPlan::Peer>& peers,

@@ -39,11 +39,14 @@ inline void require_one_full_source(const BlockVector<>& vector) {
 }
 
 /// The columns from `first` on, to or from a complex batch.
+// NOLINTBEGIN(readability-non-const-parameter): the kernel writes it
 inline void bridge(const BlockVector<>& vector, int first, const StateLayout& layout,
                    const int* places, double* batch, bool to_batch) {
   launch("kokkr::states::bridge", std::ptrdiff_t{layout.points} * layout.width,
          BlockBridge{vector.elements(), places, batch, layout.width, first, vector.block_rows(),
                      vector.block_columns(), to_batch});
 }
+
+// NOLINTEND(readability-non-const-parameter)
 
 }  // namespace kokkr::detail

@@ -33,7 +33,13 @@ std::shared_ptr<double> shared_values(const View& view) {
   return {std::make_shared<View>(view), view.data()};
 }
 
-/// Between any two memories.
+/// Zeros, on the device or in pinned memory.
+inline std::shared_ptr<double> new_values(const std::string& label, std::size_t size, bool pinned) {
+  if (pinned) return shared_values(Kokkos::View<double*, PinnedFor<StateExecution>>(label, size));
+  return shared_values(DeviceValues(label, size));
+}
+
+/// Between the host and the device.
 inline void copy_values(const StateExecution& stream, const double* from, double* to,
                         std::size_t size, bool to_device) {
   using OnDevice = Kokkos::View<double*, StateExecution::memory_space, Kokkos::MemoryUnmanaged>;

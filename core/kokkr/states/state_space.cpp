@@ -66,12 +66,10 @@ class DeviceStateSpace final : public StateSpace {
   bool streams() const override { return streamer_.slot_size() > 0; }
 
   States allocate(int batches) override {
-    using Pinned = Kokkos::View<double*, PinnedFor<StateExecution>>;
     States states(batches);
     world_.together([&] {
       for (std::shared_ptr<double>& batch : states) {
-        batch = streams() ? shared_values(Pinned("kokkr::states", layout_.size()))
-                          : shared_values(DeviceValues("kokkr::states", layout_.size()));
+        batch = new_values("kokkr::states", layout_.size(), streams());
       }
     });
     return states;

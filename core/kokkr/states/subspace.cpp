@@ -5,6 +5,7 @@
 namespace kokkr::detail {
 namespace {
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes it
 void copy_lanes(const double* from, int from_stride, double* to, int to_stride, int points,
                 int lanes) {
   with_span<(on_host<StateExecution> ? widest_batch : 1)>(lanes, [&](auto span) {
