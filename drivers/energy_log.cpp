@@ -16,7 +16,8 @@ struct Entry {
 
 }  // namespace
 
-EnergyLog::EnergyLog(const detail::Communicator& world) {
+void EnergyLog::start(const detail::Communicator& world) {
+  started_ = true;
   if (world.node_rank() > 0) return;
   const char* folder = std::getenv("KOKKR_SENSORS");
   const std::vector<perf::Sensor> sensors =
@@ -26,6 +27,7 @@ EnergyLog::EnergyLog(const detail::Communicator& world) {
 }
 
 void EnergyLog::add_gpu(const std::string& address) {
+  if (!started_ || address.empty()) return;
   gpu_ = detail::host_name() + " " + address;
   const std::optional<perf::Sensor> sensor = perf::gpu_sensor(address);
   sensor ? meter_.add(*sensor) : add_dead("gpu");

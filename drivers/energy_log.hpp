@@ -9,8 +9,9 @@ namespace kokkr::driver {
 
 class EnergyLog {
  public:
-  /// The first rank of a node reads its sensors, and every rank its own GPU.
-  explicit EnergyLog(const detail::Communicator& world);
+  /// It measures nothing before this. The first rank of a node reads its sensors, and every rank
+  /// its own GPU.
+  void start(const detail::Communicator& world);
   void add_gpu(const std::string& address);
 
   /// Charges it with all since the last one ended.
@@ -23,6 +24,7 @@ class EnergyLog {
   /// In place of one that is not there.
   void add_dead(const char* component);
 
+  bool started_ = false;
   perf::EnergyMeter meter_;
   std::string gpu_;  // with its node
   std::map<std::string, io::Report::Figures> joules_;

@@ -141,7 +141,7 @@ Exit finish(Exit exit, Run& run) {
     seconds["total"] = run.phases.total();
     run.report.figures.emplace(
         "host_bytes", run.world.reduce(detail::peak_host_bytes(), detail::Reduction::greatest));
-    if (run.energy) run.report.joules = run.energy->gather(run.world);
+    run.report.joules = run.energy.gather(run.world);
     if (!run.report_path.empty() && run.world.is_root())
       io::write_text(run.report_path, io::to_json(run.report));
     return Exit::done;

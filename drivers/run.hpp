@@ -36,7 +36,7 @@ struct Run {
     phases.enter("start");
     runtime.emplace(kokkos_options);
     report.build = detail::describe_build();
-    if (const std::string gpu = detail::gpu_address(); energy && !gpu.empty()) energy->add_gpu(gpu);
+    energy.add_gpu(detail::gpu_address());
   }
 
   void require_gpu_aware_mpi() const {
@@ -46,7 +46,8 @@ struct Run {
   }
 
   void measure_energy() {
-    phases.observe([&log = energy.emplace(world)](const std::string& phase) { log.end(phase); });
+    energy.start(world);
+    phases.observe([this](const std::string& phase) { energy.end(phase); });
   }
 
   /// The same, with the node's cores and GPUs divided.
@@ -71,7 +72,7 @@ struct Run {
   std::vector<std::string> kokkos_options;
   std::string report_path;
   io::Report report;
-  std::optional<EnergyLog> energy;
+  EnergyLog energy;
   detail::Phases phases{"input"};
   std::optional<detail::Runtime> runtime;
 };
