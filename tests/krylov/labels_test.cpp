@@ -19,8 +19,16 @@ class Tools : public testing::Test {
  protected:
   static inline std::set<std::string> labels, allocated;
 
+  static void find_a_state() {
+    const GridHamiltonian grid({{20, 1, 1}}, std::vector<double>(20));
+    BlockVector<> states = grid.vector({}, 1);
+    EXPECT_TRUE(lowest_states({}, grid.hamiltonian(), states).converged());
+  }
+
   void SetUp() override {
-    solve(random_system(1, {}), {});  // Kokkos makes its own scratch, without a label, on first use
+    // Kokkos makes its own scratch, without a label, on first use.
+    solve(random_system(1, {}), {});
+    find_a_state();
     labels.clear();
     const auto kernel = [](const char* label, std::uint32_t /*device*/, std::uint64_t* /*id*/) {
       labels.insert(label);
@@ -44,9 +52,7 @@ class Tools : public testing::Test {
 };
 
 TEST_F(Tools, EveryKernelViewAndRegionIsLabelled) {
-  const GridHamiltonian grid({{20, 1, 1}}, std::vector<double>(20));
-  BlockVector<> states = grid.vector({}, 1);
-  EXPECT_TRUE(lowest_states({}, grid.hamiltonian(), states).converged());
+  find_a_state();
   multiply(random_system(1, {}));
   solve(random_system(1, {}), to_tolerance(1e-9, Method::automatic));
   green(well_crystal({Lattice::fcc, 6.82}, 1, 13, {{0.4, 0.3}, {0.5, 0.3}}));
