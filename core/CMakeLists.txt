@@ -12,6 +12,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/grid/field.cpp
   kokkr/grid/laplacian.cpp
   kokkr/grid/projectors.cpp
+  kokkr/grid/region.cpp
   kokkr/grid/stencil_plan.cpp
   kokkr/material/elements.cpp
   kokkr/material/free_atom.cpp
@@ -23,6 +24,9 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/material/structure.cpp
   kokkr/parallel/communicator.cpp
   kokkr/parallel/partition.cpp
+  kokkr/planewave/sphere.cpp
+  kokkr/wavelet/daubechies.cpp
+  kokkr/wavelet/wavelet_grid.cpp
   PUBLIC_HEADERS
   kokkr/base/error.hpp
   kokkr/base/method.hpp
@@ -32,7 +36,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/block/pattern.hpp
   kokkr/block/shape.hpp)
 target_compile_features(kokkr_core_host PUBLIC cxx_std_17)
-target_link_libraries(kokkr_core_host PRIVATE fmt::fmt Threads::Threads)
+target_link_libraries(kokkr_core_host PRIVATE fmt::fmt LAPACK::LAPACK Threads::Threads)
 set_source_files_properties(kokkr/base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS "KOKKR_VERSION=${PROJECT_VERSION};KOKKR_COMMIT=${KOKKR_COMMIT}")
 
@@ -44,12 +48,25 @@ kokkr_library(core SOURCES
   kokkr/block/product.cpp
   kokkr/block/storage.cpp
   kokkr/block/tile/vector_product.cpp
+  kokkr/fft/${kokkr_fft_source}
+  kokkr/gemm/gemm_pipeline.cpp
+  kokkr/gemm/split_gemm.cpp
+  kokkr/grid/grid_basis.cpp
   kokkr/grid/grid_operator.cpp
   kokkr/grid/hamiltonian.cpp
   kokkr/parallel/host_threads.cpp
   kokkr/parallel/placement.cpp
+  kokkr/planewave/augmentation.cpp
+  kokkr/planewave/wave_basis.cpp
+  kokkr/planewave/wave_projectors.cpp
+  kokkr/planewave/wave_transform.cpp
+  kokkr/states/redistribution.cpp
+  kokkr/states/sampled.cpp
   kokkr/states/state_space.cpp
   kokkr/states/subspace.cpp
+  kokkr/wavelet/convolution.cpp
+  kokkr/wavelet/wavelet_basis.cpp
+  kokkr/wavelet/wavelet_operator.cpp
   PUBLIC_HEADERS
   kokkr/base/kokkos.hpp
   kokkr/block/matrix.hpp
@@ -57,8 +74,14 @@ kokkr_library(core SOURCES
   kokkr/block/product.hpp
   kokkr/block/storage.hpp
   kokkr/block/vector.hpp
-  kokkr/grid/hamiltonian.hpp)
-target_link_libraries(kokkr_core PUBLIC kokkr::core_host Kokkos::kokkos)
+  kokkr/gemm/split_gemm.hpp
+  kokkr/grid/hamiltonian.hpp
+  kokkr/planewave/augmentation.hpp)
+target_link_libraries(kokkr_core PUBLIC kokkr::core_host Kokkos::kokkos
+                      PRIVATE LAPACK::LAPACK Threads::Threads ${kokkr_fft_library})
+if(kokkr_fft_source STREQUAL fftw.cpp)
+  target_include_directories(kokkr_core SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
+endif()
 if(KOKKR_ENABLE_KERNELS)
   target_sources(kokkr_core PRIVATE kokkr/states/gemm.cpp)
   target_link_libraries(kokkr_core PRIVATE Kokkos::kokkoskernels)

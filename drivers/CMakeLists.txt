@@ -22,8 +22,6 @@ configure_file(model/published.hpp.in published.hpp @ONLY)
 add_executable(kokkr
   energy_log.cpp
   green.cpp
-  grid_options.cpp
-  grid_run.cpp
   info.cpp
   main.cpp
   model/energy.cpp
@@ -43,6 +41,8 @@ add_executable(kokkr
   save_system.cpp
   solve.cpp
   states.cpp
+  states_options.cpp
+  states_run.cpp
   stop.cpp)
 kokkr_configure(kokkr HOST_ONLY)
 target_include_directories(kokkr PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -49,7 +49,7 @@ void on_choosing(CLI::App& parser, Exit (*function)(const Arguments&, Run&),
       [=, &run, &command] { command = [=, &run] { return function(*arguments, run); }; });
 }
 
-void add_grid_commands(CLI::App& app, Run& run, Command& command);
+void add_states_commands(CLI::App& app, Run& run, Command& command);
 void add_model(CLI::App& app, Run& run, Command& command);
 
 }  // namespace kokkr::driver

@@ -40,17 +40,18 @@ struct SolveArguments {
   bool check = false;
 };
 
-struct GridArguments {
-  std::string input, output, plot, density, orbitals;
+struct StatesArguments {
+  std::string input, output, plot, density, orbitals, potential;
+  int pools = 0;                 // by default as the basis suggests
   std::optional<double> memory;  // in bytes
   bool gpu_aware_mpi = false;
 };
 
 Exit green(const GreenArguments& arguments, Run& run);
 Exit solve(const SolveArguments& arguments, Run& run);
-Exit states(const GridArguments& arguments, Run& run);
-Exit propagate(const GridArguments& arguments, Run& run);
-Exit poisson(const GridArguments& arguments, Run& run);
+Exit states(const StatesArguments& arguments, Run& run);
+Exit propagate(const StatesArguments& arguments, Run& run);
+Exit poisson(const StatesArguments& arguments, Run& run);
 Exit info(Run& run);
 
 void save_system(const SystemToSave& wanted, detail::GreenProblem problem,

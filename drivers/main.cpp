@@ -93,7 +93,7 @@ void add_report(CLI::App& parser, Run& run) {
 void add_commands(CLI::App& app, Run& run, Command& command) {
   add_green(app, run, command);
   add_solve(app, run, command);
-  add_grid_commands(app, run, command);
+  add_states_commands(app, run, command);
   add_model(app, run, command);
   app.add_subcommand("info", "Versions, back end, tile, vector width, ranks and their GPUs")
       ->callback([&] { command = [&] { return info(run); }; });

@@ -1,8 +1,13 @@
-// kokkr poisson: Poisson's equation in a rectangle, by Jacobi's iteration.
+// kokkr poisson: for a density in space by FFTs, and in a rectangle by Jacobi's iteration.
+#include <kokkr/base/require.hpp>
+#include <kokkr/fft/fft.hpp>
+#include <kokkr/io/cube.hpp>
 #include <kokkr/io/input.hpp>
 #include <kokkr/io/poisson_input.hpp>
 #include <kokkr/io/shared_hdf5.hpp>
+#include <kokkr/io/states_output.hpp>
 #include <kokkr/perf/exchange.hpp>
+#include <kokkr/poisson/hartree.hpp>
 #include <kokkr/poisson/jacobi.hpp>
 
 #include "commands.hpp"
@@ -28,29 +33,42 @@ void write_potential(const std::string& path, const io::Provenance& provenance,
   });
 }
 
-}  // namespace
+Exit solve_in_space(const detail::HartreeProblem& problem, const detail::StateSetting& setting,
+                    const StatesArguments& arguments, const io::Provenance& provenance, Run& run) {
+  run.phases.enter("solve");
+  const detail::HartreeResults results = detail::hartree_potential(problem, setting);
+  run.phases.enter("output");
+  run.report.figures = {
+      {"charge", results.charge}, {"energy", results.energy}, {"ranks", run.world.size()}};
+  if (!run.world.is_root()) return Exit::done;
+  const detail::Box& box = problem.density.box;
+  print_result(
+      fmt::format("points        {} x {} x {}\ncharge        {:.12g}\nenergy (Ry)   {:.12g}\n",
+                  box.counts[0], box.counts[1], box.counts[2], results.charge, results.energy));
+  if (!arguments.output.empty()) {
+    io::write_hdf5(arguments.output, provenance, [&](const io::Hdf5Writer& file) {
+      io::write_on_grid(file, "/potential", box, results.potential);
+      file.dataset("/charge", {}, std::vector{results.charge});
+      file.dataset("/energy", {}, std::vector{results.energy});
+      file.outcomes("/status", {}, {Outcome::converged});
+    });
+  }
+  if (!arguments.potential.empty())
+    io::write_text(arguments.potential, io::to_cube({box, problem.density.atoms, results.potential},
+                                                    "potential, in Ry"));
+  return Exit::done;
+}
 
-Exit poisson(const GridArguments& arguments, Run& run) {
-  run.check_report({arguments.input, arguments.output});
-  io::require_hdf5(arguments.output);
-  const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
-  io::PoissonInput input = io::parse_poisson_input(file);
-  input.files.emplace_back(arguments.input);
-  run.check_report(input.files);
+Exit solve_in_rectangle(const detail::PoissonProblem& problem, const detail::StateSetting& setting,
+                        const StatesArguments& arguments, const io::Provenance& provenance,
+                        Run& run) {
   detail::Communicator& world = run.world;
-  world.together([] {});
-  run.start_on_all_ranks({arguments.output}, input.files);
-  if (arguments.gpu_aware_mpi) run.require_gpu_aware_mpi();
-
   run.phases.enter("setup");
-  const detail::PoissonProblem& problem = input.problem;
-  detail::Jacobi jacobi(
-      problem, {world, {}, detail::find_placement(world).sharers, arguments.gpu_aware_mpi});
+  detail::Jacobi jacobi(problem, setting);
   run.phases.enter("solve");
   std::optional<ProgressDisplay> display(std::in_place);
   const detail::PoissonResults results = jacobi.solve([&](double residual) {
-    const double share = std::log(residual) / std::log(problem.tolerance);
-    if (world.is_root() && share > 0) display->show(std::min(share, 0.99));
+    if (world.is_root()) display->show(detail::share_of_digits(residual, problem.tolerance));
   });
   display.reset();
 
@@ -64,8 +82,7 @@ Exit poisson(const GridArguments& arguments, Run& run) {
         problem.points[0], problem.points[1], results.iterations, results.residual, largest));
   }
   if (!arguments.output.empty())
-    write_potential(arguments.output, {"poisson", file.text, run.report.build}, problem, results,
-                    world);
+    write_potential(arguments.output, provenance, problem, results, world);
   run.report.figures = {
       {"iterations", results.iterations},
       {"residual", results.residual},
@@ -78,6 +95,32 @@ Exit poisson(const GridArguments& arguments, Run& run) {
       "the potential did not converge ({}); its last values and true residual are in the output",
       name(results.outcome));
   return Exit::not_converged;
+}
+
+}  // namespace
+
+Exit poisson(const StatesArguments& arguments, Run& run) {
+  run.check_report({arguments.input, arguments.output, arguments.potential});
+  io::require_hdf5(arguments.output);
+  const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
+  io::PoissonInput input = io::parse_poisson_input(file);
+  input.files.emplace_back(arguments.input);
+  run.check_report(input.files);
+  for (const std::string& warning : input.warnings) run.tell("kokkr: " + warning);
+  const auto* in_space = std::get_if<detail::HartreeProblem>(&input.problem);
+  if (in_space != nullptr) detail::require_fft();
+  detail::require(in_space != nullptr || arguments.potential.empty(),
+                  "--potential needs poisson.density in {}", arguments.input);
+  run.world.together([] {});
+  run.start_on_all_ranks({arguments.output, arguments.potential}, input.files);
+  if (arguments.gpu_aware_mpi) run.require_gpu_aware_mpi();
+
+  const detail::StateSetting setting{
+      run.world, {}, detail::find_placement(run.world).sharers, arguments.gpu_aware_mpi};
+  const io::Provenance provenance{"poisson", file.text, run.report.build};
+  if (in_space != nullptr) return solve_in_space(*in_space, setting, arguments, provenance, run);
+  return solve_in_rectangle(std::get<detail::PoissonProblem>(input.problem), setting, arguments,
+                            provenance, run);
 }
 
 }  // namespace kokkr::driver

@@ -53,10 +53,8 @@ SolveReport solve_with_progress(HostSystem& system, SolveOptions options, std::s
   int iterations = 0;
   options.progress = [&](const Progress& now) {
     if (now.iterations < std::exchange(iterations, now.iterations)) ++batch;
-    const double digits =
-        now.estimate > 0 ? std::log(now.estimate) / std::log(options.tolerance) : 1;
-    const double share =
-        std::max(now.iterations / (options.max_iterations + 1.0), std::min(0.99, digits));
+    const double share = std::max(now.iterations / (options.max_iterations + 1.0),
+                                  detail::share_of_digits(now.estimate, options.tolerance));
     display.show((batch + share) / solver.batches());
     if (history == nullptr) return;
     *history += fmt::format("{},{:.6e},{}\n", now.iterations, now.estimate,

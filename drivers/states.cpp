@@ -1,18 +1,18 @@
 // kokkr states: the lowest eigenpairs of a Hamiltonian.
 #include <kokkr/io/states_output.hpp>
 
-#include "grid_run.hpp"
+#include "states_run.hpp"
 
 namespace kokkr::driver {
 
-Exit states(const GridArguments& arguments, Run& run) {
-  GridRun grid(arguments, false, run);
-  grid.find_states();
+Exit states(const StatesArguments& arguments, Run& run) {
+  StatesRun lowest(arguments, false, run);
+  lowest.find_states();
   if (run.world.is_root()) {
-    print_result(io::eigenvalue_table(grid.problem(), grid.results()));
-    grid.write([](const io::Hdf5Writer& /*file*/) {});
+    print_result(io::eigenvalue_table(lowest.problem(), lowest.results()));
+    lowest.write([](const io::Hdf5Writer& /*file*/) {});
   }
-  return grid.judge();
+  return lowest.judge();
 }
 
 }  // namespace kokkr::driver

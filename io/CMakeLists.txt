@@ -2,6 +2,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 kokkr_library(io HOST_ONLY SOURCES
+  kokkr/io/basis_input.cpp
   kokkr/io/checkpoint.cpp
   kokkr/io/csv.cpp
   kokkr/io/cube.cpp

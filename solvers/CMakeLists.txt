@@ -5,6 +5,7 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/eigen/lowest.cpp
   kokkr/eigen/ritz_states.cpp
   kokkr/eigen/rmm_diis.cpp
+  kokkr/eigen/states_collector.cpp
   kokkr/green/batch_size.cpp
   kokkr/green/collate.cpp
   kokkr/green/division.cpp
@@ -48,6 +49,7 @@ kokkr_library(solvers SOURCES
   kokkr/krylov/solver.cpp
   kokkr/krylov/sqmr.cpp
   kokkr/krylov/tfqmr.cpp
+  kokkr/poisson/hartree.cpp
   kokkr/poisson/jacobi.cpp
   PUBLIC_HEADERS
   kokkr/eigen/eigen_options.hpp

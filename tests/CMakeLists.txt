@@ -10,6 +10,7 @@ add_library(kokkr_kernel_tests OBJECT
   grid/hamiltonian_test.cpp
   krylov/interface_test.cpp
   krylov/labels_test.cpp
+  wavelet/convolution_test.cpp
   support/device.cpp)
 kokkr_configure(kokkr_kernel_tests)
 target_include_directories(kokkr_kernel_tests PRIVATE .)
@@ -21,11 +22,14 @@ add_executable(kokkr-tests
   bindings/c_test.cpp
   block/pattern_test.cpp
   block/product_test.cpp
+  gemm/split_gemm_test.cpp
   krylov/hard_cases_test.cpp
   krylov/property_test.cpp
   krylov/solver_test.cpp
+  planewave/augmentation_test.cpp
   support/main.cpp
-  support/plain.cpp)
+  support/plain.cpp
+  wavelet/daubechies_test.cpp)
 kokkr_configure(kokkr-tests HOST_ONLY)
 target_include_directories(kokkr-tests PRIVATE .)
 target_link_libraries(kokkr-tests PRIVATE kokkr_kernel_tests kokkr::c kokkr::solvers_host fmt::fmt GTest::gmock)
@@ -60,6 +64,8 @@ endif()
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(nlohmann_json REQUIRED)
 target_sources(kokkr-tests PRIVATE
+  drivers/bases_command_test.cpp
+  drivers/density_command_test.cpp
   drivers/green_command_test.cpp
   drivers/grid_command_test.cpp
   drivers/model_command_test.cpp

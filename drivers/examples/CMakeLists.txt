@@ -15,11 +15,13 @@ endfunction()
 
 add_example(chain chain.cpp kokkr::solvers)
 add_example(from_file from_file.cpp kokkr::solvers kokkr::io)
+add_example(overlaps overlaps.cpp kokkr::core)
 add_example(joules joules.cpp kokkr::perf)
 add_example(from_c from_c.c kokkr::c)
 
 if(kokkr_kernels_FOUND OR KOKKR_ENABLE_KERNELS)
   add_example(resolvent resolvent.cpp kokkr::solvers)
+  add_example(ultrasoft ultrasoft.cpp kokkr::core)
 endif()
 
 if(TARGET kokkr::fortran)

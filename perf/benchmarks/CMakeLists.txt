@@ -2,11 +2,13 @@ find_package(benchmark REQUIRED)
 
 add_executable(kokkr-bench
   apply.cpp
+  bases.cpp
   grids.cpp
   iteration.cpp
   limits.cpp
   main.cpp
   memory.cpp
+  split_gemm.cpp
   vendor_kokkos_kernels.cpp)
 kokkr_configure(kokkr-bench)
 target_link_libraries(kokkr-bench PRIVATE kokkr_workload Kokkos::kokkoskernels benchmark::benchmark)

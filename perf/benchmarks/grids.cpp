@@ -24,7 +24,7 @@ struct RandomGrid {
   }
 
   detail::Communicator alone;
-  detail::GridProblem problem;
+  detail::HamiltonianProblem problem;
   detail::Domain domain;
   detail::StateLayout layout;
   detail::StateOperator h;

@@ -2,6 +2,7 @@
 #include <string>
 
 #include <kokkr/block/describe.hpp>
+#include <kokkr/fft/fft.hpp>
 
 #include "timing.hpp"
 
@@ -20,6 +21,20 @@ void add_sized(const std::string& name, void (*function)(benchmark::State&, int,
       function, sources, block_size);
 }
 
+/// Squares, and the tall overlaps and rotations of a plane-wave code.
+void add_split_products() {
+  const std::array<int, 3> shapes[] = {{32, 32, 32},     {128, 128, 128},    {256, 256, 256},
+                                       {512, 512, 512},  {1024, 1024, 1024}, {4096, 4096, 4096},
+                                       {64, 64, 200000}, {512, 512, 100000}, {100000, 512, 512}};
+  for (const bool complex : {false, true}) {
+    for (const auto& [m, n, k] : shapes) {
+      add(std::string("split_gemm/") + (complex ? "complex" : "real") + "/m:" + std::to_string(m) +
+              "/n:" + std::to_string(n) + "/k:" + std::to_string(k),
+          kokkr::bench::split_gemm, m, n, k, complex);
+    }
+  }
+}
+
 void add_benchmarks() {
   namespace bench = kokkr::bench;
   add("zgemm", bench::zgemm);
@@ -27,7 +42,15 @@ void add_benchmarks() {
   add("jacobi", bench::jacobi);
   add("stencil", bench::stencil, 1);
   add("stencil/complex", bench::stencil, 2);
+  add("convolution", bench::convolution, false);
+  add("convolution/kinetic", bench::convolution, true);
+  for (const int side : {48, 96, 144}) {
+    if (kokkr::detail::fft_library().empty()) break;
+    add("vloc_psi/side:" + std::to_string(side), bench::vloc_psi, side, 2);
+    add("vloc_psi/side:" + std::to_string(side) + "/real", bench::vloc_psi, side, 1);
+  }
   if (bench::on_gpu) {
+    add_split_products();
     for (const int applications : {4, 12, 48})
       add("prefetch/applications:" + std::to_string(applications), bench::prefetch, applications);
   }

@@ -3,6 +3,8 @@
 
 #include <benchmark/benchmark.h>
 
+#include <kokkr/base/phases.hpp>
+
 #include "workload/workload.hpp"
 
 namespace kokkr::bench {
@@ -17,6 +19,26 @@ void time_queued(benchmark::State& state, const Work& work) {
     for (int call = 0; call < batch; ++call) work();
     detail::fence(Space());
   }
+}
+
+/// The median seconds of each of some ways to do one thing, which take turns.
+inline std::vector<double> time_in_turn(benchmark::State& state,
+                                        const std::vector<std::function<void()>>& ways) {
+  std::vector<std::vector<double>> seconds(ways.size());
+  for ([[maybe_unused]] const auto round : state) {
+    for (std::size_t way = 0; way < ways.size(); ++way) {
+      const detail::Stopwatch watch;
+      ways[way]();
+      detail::fence(Space());
+      seconds[way].push_back(watch.seconds());
+    }
+  }
+  std::vector<double> medians;
+  for (std::vector<double>& times : seconds) {
+    std::sort(times.begin(), times.end());
+    medians.push_back(times[times.size() / 2]);
+  }
+  return medians;
 }
 
 inline void count_flops(benchmark::State& state, double per_iteration) {
@@ -34,6 +56,9 @@ inline void count_vendor_flops(benchmark::State& state, const FccPattern& patter
 void jacobi(benchmark::State& state);
 void stencil(benchmark::State& state, int planes);
 void prefetch(benchmark::State& state, int applications);
+void convolution(benchmark::State& state, bool kinetic);
+void vloc_psi(benchmark::State& state, int side, int planes);
+void split_gemm(benchmark::State& state, int m, int n, int k, bool complex);
 void zgemm(benchmark::State& state);
 void stream(benchmark::State& state);
 void apply(benchmark::State& state, int sources, int block_size);

@@ -2,12 +2,8 @@
 #include <numeric>
 
 #include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 
-#include <kokkr/io/cube.hpp>
-
-#include "support/commands.hpp"
-#include "support/files.hpp"
+#include "support/states_commands.hpp"
 
 namespace kokkr::test {
 namespace {
@@ -15,77 +11,29 @@ namespace {
 using detail::pi;
 using testing::HasSubstr;
 
-class GridCommands : public testing::Test {
- protected:
-  Finished attempt(const std::string& command, const std::string& input, int ranks = 1) const {
-    folder.write("in.toml", input);
-    return folder.run(launcher(ranks) + "kokkr " + command +
-                      " in.toml -o out.h5 --report report.json");
-  }
-  Values result(const std::string& command, const std::string& input, const char* name,
-                int ranks = 1) const {
-    const Finished finished = attempt(command, input, ranks);
-    EXPECT_EQ(finished.exit_code, 0) << finished.err;
-    return output(name);
-  }
-  Values levels(const std::string& input) const { return result("states", input, "eigenvalues"); }
-  Values output(const char* name) const { return Dataset(folder / "out.h5", name).values; }
-  double figure(const char* name) const {
-    return nlohmann::json::parse(contents(folder / "report.json"))[name];
-  }
-
-  /// A weak potential on oblique axes, with an atom.
-  std::string crystal() const {
-    detail::Field field{
-        {{9, 10, 11}, {0, 0, 0}, {{{0, 0.4, 0.4}, {0.36, 0, 0.36}, {0.33, 0.33, 0}}}},
-        {{14, {0.3, 0.1, 0.2}}},
-        {}};
-    for (int k = 0; k < field.box.size(); ++k) field.values.push_back(std::sin(0.1 * k * k));
-    folder.write("v.cube", io::to_cube(field, ""));
-    return "potential = { file = 'v.cube', unit = 'Ry' }\n"
-           "species.Si = { s = { radius = 0.6, strength = -3 }, p = { radius = 0.5, strength = 2 } "
-           "}\n";
-  }
-
-  Scratch folder;
-};
+using GridCommands = StatesCommands;
 
 class BothSolvers : public GridCommands, public testing::WithParamInterface<const char*> {
  protected:
   static std::string method() { return fmt::format("solver.method = '{}'\n", GetParam()); }
-
-  static Values in_rydberg(const nlohmann::json& hartree) {
-    Values values;
-    for (const double value : hartree) values.emplace_back(2 * value);
-    return values;
-  }
 };
 
 TEST_P(BothSolvers, GiveQuantumEspressosHydrogen) {
-  const fs::path data = reference_data("states");
-  KOKKR_NEEDS(data);
-  const Values expected = in_rydberg(nlohmann::json::parse(
-      contents(data / "expected.json"))["h2"]["converged_eigenvalues_hartree"]);
+  KOKKR_NEEDS(reference_data("states"));
+  const Values expected = in_rydberg(espresso_results("h2")["converged_eigenvalues_hartree"]);
   for (const auto& [order, hartree] : {std::pair(4, 5e-4), {8, 3e-5}, {12, 6e-6}}) {
-    const std::string input = fmt::format(
-        "potential = {{ file = '{}', unit = 'Ry' }}\nbasis.order = {}\nstates.count = "
-        "5\nsolver.tolerance = 1e-5\n",
-        (data / "h2.cube").string(), order);
+    const std::string input =
+        espresso_case("h2") +
+        fmt::format("basis.order = {}\nstates.count = 5\nsolver.tolerance = 1e-5\n", order);
     EXPECT_LT(distance(levels(input + method()), expected), 2 * hartree) << order;
   }
 }
 
 // pw.x's cutoff of 30 Ry leaves its own levels this far from converged.
 TEST_P(BothSolvers, GiveItsSiliconWithProjectorsAwayFromGamma) {
-  const fs::path data = reference_data("states");
-  KOKKR_NEEDS(data);
-  const auto expected =
-      nlohmann::json::parse(contents(data / "expected.json"))["si2_hgh"]["k_points"][2];
-  const std::string input = fmt::format("potential = {{ file = '{}', unit = 'Ry' }}\n",
-                                        (data / "si2_hgh.cube").string()) +
-                            R"(
-      species.Si.s = { radius = 0.422738, strength = [[11.813856, -2.523788], [-2.523788, 6.516392]] }
-      species.Si.p = { radius = 0.484278, strength = "2.727013 Ha" }
+  KOKKR_NEEDS(reference_data("states"));
+  const auto expected = espresso_results("si2_hgh")["k_points"][2];
+  const std::string input = espresso_case("si2_hgh") + R"(
       states = { count = 8, k_points = [[0.1, 0.2, 0.35]] }
       solver.tolerance = 1e-4
   )";

@@ -80,27 +80,29 @@ class GridInputs : public testing::Test {
 };
 
 TEST_F(GridInputs, ConvertUnitsAndRepeatedFaces) {
-  EXPECT_EQ(states(from_file).problem.grid.potential.values[1], -4);
+  EXPECT_EQ(states(from_file).problem.hamiltonian.potential.values[1], -4);
   EXPECT_NEAR(states(from_file + "potential.length_unit = 'angstrom'")
-                  .problem.grid.potential.box.steps[0]
+                  .problem.hamiltonian.potential.box.steps[0]
                   .x,
               0.94486, 1e-5);
   cube = replaced(replaced(cube, "3.0", "1.0"), "4.0 5.0 6.0", "1 -2 1");
   EXPECT_THAT(states(from_file).warnings, ElementsAre(testing::HasSubstr("repeated_faces")));
-  EXPECT_THAT(states(from_file + "potential.repeated_faces = true").problem.grid.potential.values,
-              ElementsAre(2, -4));
+  EXPECT_THAT(
+      states(from_file + "potential.repeated_faces = true").problem.hamiltonian.potential.values,
+      ElementsAre(2, -4));
 }
 
 TEST_F(GridInputs, InterpolateToAnotherSpacing) {
   detail::Field wave{{{24, 1, 1}}, {}, {}};
   for (int k = 0; k < 24; ++k) wave.values.push_back(std::sin(2 * detail::pi * k / 24));
   cube = io::to_cube(wave, "");
-  const detail::Field fine = states(from_file + "basis.spacing = 0.4").problem.grid.potential;
+  const detail::Field fine =
+      states(from_file + "basis.spacing = 0.4").problem.hamiltonian.potential;
   ASSERT_EQ(fine.values.size(), 60);
   for (int k = 0; k < 60; ++k)
     EXPECT_NEAR(fine.values[k], 2 * std::sin(2 * detail::pi * k / 60), 3e-6);
-  const detail::Field ends =
-      states(from_file + "basis = { spacing = 0.5, boundary = 'free' }").problem.grid.potential;
+  const detail::Field ends = states(from_file + "basis = { spacing = 0.5, boundary = 'free' }")
+                                 .problem.hamiltonian.potential;
   EXPECT_NEAR(ends.values.at(45), 2 * std::sin(2 * detail::pi * 22.5 / 24), 3e-5);
 }
 

@@ -5,7 +5,12 @@
 #include <gmock/gmock.h>
 
 #include <kokkr/eigen/eigensolver.hpp>
+#include <kokkr/fft/fft.hpp>
+#include <kokkr/gemm/split_gemm.hpp>
 #include <kokkr/grid/hamiltonian.hpp>
+#include <kokkr/planewave/augmentation.hpp>
+#include <kokkr/poisson/hartree.hpp>
+#include <kokkr/states/basis.hpp>
 
 #include "support/crystals.hpp"
 #include "support/device.hpp"
@@ -23,6 +28,32 @@ class Tools : public testing::Test {
     const GridHamiltonian grid({{20, 1, 1}}, std::vector<double>(20));
     BlockVector<> states = grid.vector({}, 1);
     EXPECT_TRUE(lowest_states({}, grid.hamiltonian(), states).converged());
+  }
+
+  static void use_the_other_bases() {
+    using Kind = detail::HamiltonianProblem::Kind;
+    detail::Communicator world;
+    detail::HamiltonianProblem problem{{{{8, 8, 8}}, {{1, {1, 1, 1}}}, std::vector<double>(512)}};
+    problem.projectors[1] = {{0, 1, {{1}}}};
+    problem.cutoff = 2;
+    for (const Kind kind : {Kind::wavelets, Kind::plane_waves}) {
+      if (kind == Kind::plane_waves && detail::fft_library().empty()) return;
+      problem.kind = kind;
+      const auto basis = detail::make_basis(problem, {0, 0, 0}, world);
+      const auto space = detail::make_state_space(basis->names(), 1, {1, 1, 2}, {world});
+      const auto hamiltonian = basis->hamiltonian(space->layout(), {world});
+      hamiltonian->apply(space->work(0), space->work(1));
+      hamiltonian->apply_position({1, 0, 0}, space->work(0), space->work(1));
+    }
+    detail::hartree_potential({problem.potential, false}, {world});
+  }
+
+  static void multiply_dense_matrices() {
+    const double one = 1;
+    double product = 0;
+    SplitGemm({0, {}})(Gemm<double>{'N', 'N', 1, 1, 1, 1, &one, 1, &one, 1, 0, &product, 1});
+    const Augmentation augmentation(1, {{0, 0, 0}}, {{{{0, 0, 0}}, 1, {1}}});
+    augmentation.integrals(augmentation.density({{1}}));
   }
 
   void SetUp() override {
@@ -53,11 +84,14 @@ class Tools : public testing::Test {
 
 TEST_F(Tools, EveryKernelViewAndRegionIsLabelled) {
   find_a_state();
+  use_the_other_bases();
+  multiply_dense_matrices();
   multiply(random_system(1, {}));
   solve(random_system(1, {}), to_tolerance(1e-9, Method::automatic));
   green(well_crystal({Lattice::fcc, 6.82}, 1, 13, {{0.4, 0.3}, {0.5, 0.3}}));
   EXPECT_THAT(labels,
-              testing::IsSupersetOf({"kokkr::apply", "kokkr::tfqmr::turn", "kokkr::sqmr::turn"}));
+              testing::IsSupersetOf({"kokkr::apply", "kokkr::tfqmr::turn", "kokkr::sqmr::turn",
+                                     "kokkr::convolution", "kokkr::split_gemm"}));
   EXPECT_THAT(labels, testing::Each(testing::AnyOf(testing::StartsWith("kokkr::"),
                                                    testing::StartsWith("Kokkos::"),
                                                    testing::StartsWith("KokkosBlas::"))));

@@ -13,6 +13,10 @@ void zgetrf_(const int* rows, const int* columns, std::complex<double>* a, const
 void zgetrs_(const char* transpose, const int* order, const int* columns,
              const std::complex<double>* a, const int* lda, const int* pivots,
              std::complex<double>* b, const int* ldb, int* info, std::size_t length);
+void dgemm_(const char* transpose_a, const char* transpose_b, const int* rows, const int* columns,
+            const int* inner, const double* alpha, const double* a, const int* lda, const double* b,
+            const int* ldb, const double* beta, double* c, const int* ldc, std::size_t length_a,
+            std::size_t length_b);
 void zgemm_(const char* transpose_a, const char* transpose_b, const int* rows, const int* columns,
             const int* inner, const std::complex<double>* alpha, const std::complex<double>* a,
             const int* lda, const std::complex<double>* b, const int* ldb,

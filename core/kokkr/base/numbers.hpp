@@ -26,4 +26,10 @@ inline int even_part(int total, double limit) {
   return divide_up(total, divide_up(total, static_cast<int>(std::clamp<double>(limit, 1, total))));
 }
 
+/// How far a residual that started at one has come towards its tolerance, for progress reports.
+inline double share_of_digits(double residual, double tolerance) {
+  const double share = std::log(residual) / std::log(tolerance);
+  return share > 0 ? std::min(share, 0.99) : 0;
+}
+
 }  // namespace kokkr::detail

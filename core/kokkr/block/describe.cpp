@@ -2,6 +2,7 @@
 #include <kokkr/block/describe.hpp>
 #include <kokkr/block/plan.hpp>
 #include <kokkr/block/tile/layout.hpp>
+#include <kokkr/fft/fft.hpp>
 
 namespace kokkr::detail {
 
@@ -17,6 +18,7 @@ Facts describe_build() {
       {"host_threads", to_string(host_threads())},
       {"tile", std::string(name(choose_tile<double, Space>(Tile::automatic)))},
       {"vector_bits", to_string(8 * vector_bytes)},
+      {"fft", std::string(fft_library().empty() ? "none" : fft_library())},
   };
   if (!on_host<Space>) facts.emplace_back("gpu", device_name(Space()));
   return facts;

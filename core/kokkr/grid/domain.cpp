@@ -6,32 +6,13 @@
 
 namespace kokkr::detail {
 
-void visit_sphere(const Box& box, const Vector3& centre, double radius,
-                  const std::function<void(const Index3&)>& visit) {
-  Index3 low{};
-  Index3 high{};
-  for (int axis = 0; axis < 3; ++axis) {
-    if (box.counts[axis] == 1) continue;
-    const double middle = dot(box.reciprocal(axis), centre - box.origin);
-    const double reach = radius * length(box.reciprocal(axis));
-    low[axis] = static_cast<int>(std::floor(middle - reach));
-    high[axis] = static_cast<int>(std::ceil(middle + reach));
-  }
-  for (int x = low[0]; x <= high[0]; ++x) {
-    for (int y = low[1]; y <= high[1]; ++y) {
-      for (int z = low[2]; z <= high[2]; ++z) {
-        if (length(box.position({x, y, z}) - centre) <= radius + 1e-9) visit({x, y, z});
-      }
-    }
-  }
-}
-
-Domain::Domain(const GridProblem& problem, Communicator& world)
+Domain::Domain(const HamiltonianProblem& problem, Communicator& world)
     : box_(problem.potential.box), periodic_(problem.periodic) {
   constexpr double plan_bytes = 150;  // for each of a rank's points, with the stencil's
   require_memory(box_.size() * (sizeof(int) + plan_bytes / world.size()),
                  free_host_bytes() / world.node_size(), "this grid");
-  mark(problem);
+  for (const bool inside : problem.domain.marks(problem.potential, periodic_))
+    numbers_.push_back(inside ? 0 : -1);
   std::vector<double> weights(brick_of(box_.place(box_.size() - 1)) + 1);
   std::vector<Vector3> places(weights.size());
   for (int index = 0; index < box_.size(); ++index) {
@@ -60,32 +41,6 @@ void Domain::number_beam(int first_y, int first_z, int rank, std::vector<int>& c
       }
     }
   }
-}
-
-void Domain::mark(const GridProblem& problem) {
-  numbers_.assign(box_.size(), problem.shape == GridProblem::Shape::box ? 0 : -1);
-  const auto take = [&](Index3 at) {
-    if (box_.wrap(at) == Index3{} || periodic_) numbers_[box_.index(at)] = 0;
-  };
-  if (problem.shape == GridProblem::Shape::sphere) {
-    Index3 far = box_.counts;
-    for (int& end : far) end -= periodic_ && end > 1 ? 0 : 1;
-    visit_sphere(box_, 0.5 * (box_.origin + box_.position(far)), problem.radius, take);
-  } else if (problem.shape == GridProblem::Shape::spheres) {
-    for (const Nucleus& atom : problem.potential.atoms)
-      visit_sphere(box_, atom.position, problem.radius, take);
-  }
-}
-
-std::vector<Scalar> Domain::gather(const Scalar* own, Communicator& world) const {
-  Parcels<Scalar> parcels(world.size());
-  parcels[0].assign(own, own + points_.size());
-  parcels = world.all_to_all(std::move(parcels));
-  std::vector<Scalar> all(world.is_root() ? box_.size() : 0);
-  for (int index = 0; index < count(all); ++index) {
-    if (numbers_[index] >= 0) all[index] = parcels[owner(box_.place(index))][numbers_[index]];
-  }
-  return all;
 }
 
 }  // namespace kokkr::detail

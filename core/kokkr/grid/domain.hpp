@@ -1,20 +1,16 @@
 // The points of a box that a problem uses, divided over the ranks and numbered on each.
 #pragma once
 
-#include <kokkr/grid/states_problem.hpp>
 #include <kokkr/parallel/communicator.hpp>
+#include <kokkr/states/states_problem.hpp>
 
 namespace kokkr::detail {
-
-/// Calls `visit` for the points within a sphere, be they in the box or beyond it.
-void visit_sphere(const Box& box, const Vector3& centre, double radius,
-                  const std::function<void(const Index3&)>& visit);
 
 /// The ranks divide bricks of 4 x 4 x 4 points. Bricks are numbered in beams along the first axis,
 /// which are so narrow that a cache holds all the planes that a stencil spans.
 class Domain {
  public:
-  Domain(const GridProblem& problem, Communicator& world);
+  Domain(const HamiltonianProblem& problem, Communicator& world);
 
   const Box& box() const { return box_; }
   bool periodic() const { return periodic_; }
@@ -27,9 +23,6 @@ class Domain {
   int number(const Index3& at) const { return numbers_[box_.index(at)]; }
   int owner(const Index3& at) const { return owners_[brick_of(at)]; }
 
-  /// On the root, the values of all ranks on the whole box. Collective.
-  std::vector<Scalar> gather(const Scalar* own, Communicator& world) const;
-
  private:
   static constexpr int brick = 4, beam = 4 * brick;
 
@@ -39,7 +32,6 @@ class Domain {
            at[2] / brick;
   }
   void number_beam(int first_y, int first_z, int rank, std::vector<int>& counts);
-  void mark(const GridProblem& problem);
 
   Box box_;
   bool periodic_;

@@ -24,14 +24,31 @@ NodeWeights node_weights(double place, int points, bool periodic) {
   return weights;
 }
 
-Field interpolated_along(const Field& field, int axis, int points, bool periodic) {
+/// Dirichlet's kernel. Where the fewer points are even, their shortest wave is a cosine.
+NodeWeights fourier_weights(double place, int points, int fewer) {
+  NodeWeights weights;
+  for (int node = 0; node < points; ++node) {
+    const double half = pi * (place - node) / points;
+    const double ratio =
+        std::abs(std::sin(half)) < 1e-12 ? fewer : std::sin(fewer * half) / std::sin(half);
+    weights.emplace_back(node, ratio * (fewer % 2 == 0 ? std::cos(half) : 1) / points);
+  }
+  return weights;
+}
+
+Field interpolated_along(const Field& field, int axis, int points, Interpolation kind) {
+  const bool periodic = kind != Interpolation::free;
   const int old = field.box.counts[axis];
   const double stretch = periodic ? 1.0 * old / points : (old - 1.0) / (points - 1);
   Field result{field.box, field.atoms, {}};
   result.box.counts[axis] = points;
   result.box.steps[axis] = stretch * field.box.steps[axis];
   std::vector<NodeWeights> weights(points);
-  for (int k = 0; k < points; ++k) weights[k] = node_weights(k * stretch, old, periodic);
+  for (int k = 0; k < points; ++k) {
+    weights[k] = kind == Interpolation::fourier
+                     ? fourier_weights(k * stretch, old, std::min(old, points))
+                     : node_weights(k * stretch, old, periodic);
+  }
   result.values.resize(result.box.size());
   for (int index = 0; index < result.box.size(); ++index) {
     Index3 at = result.box.place(index);
@@ -45,11 +62,11 @@ Field interpolated_along(const Field& field, int axis, int points, bool periodic
 
 }  // namespace
 
-Field interpolated(Field field, const Index3& counts, bool periodic) {
+Field interpolated(Field field, const Index3& counts, Interpolation kind) {
   for (const bool shrinking : {true, false}) {
     for (int axis = 0; axis < 3; ++axis) {
       if (shrinking ? counts[axis] < field.box.counts[axis] : counts[axis] > field.box.counts[axis])
-        field = interpolated_along(field, axis, counts[axis], periodic);
+        field = interpolated_along(field, axis, counts[axis], kind);
     }
   }
   return field;

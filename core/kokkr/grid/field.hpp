@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include <kokkr/base/numbers.hpp>
 #include <kokkr/material/vector3.hpp>
 
 namespace kokkr::detail {
@@ -28,12 +29,25 @@ struct Box {
     return origin + at[0] * steps[0] + at[1] * steps[1] + at[2] * steps[2];
   }
   double point_volume() const { return std::abs(dot(steps[0], cross(steps[1], steps[2]))); }
+  double volume() const { return size() * point_volume(); }
+  double edge(int axis) const { return counts[axis] * length(steps[axis]); }
+  Vector3 reciprocal(int axis) const { return detail::reciprocal(steps, axis); }
 
-  /// Its dot product with a displacement is the number of steps along that axis.
-  Vector3 reciprocal(int axis) const {
-    const Vector3 normal = cross(steps[(axis + 1) % 3], steps[(axis + 2) % 3]);
-    return 1 / dot(normal, steps[axis]) * normal;
+  /// From multiples of the reciprocal cell vectors.
+  Vector3 wave_vector(const Vector3& k) const {
+    return 2 * pi *
+           (k.x / counts[0] * reciprocal(0) + k.y / counts[1] * reciprocal(1) +
+            k.z / counts[2] * reciprocal(2));
   }
+
+  /// The Laplacian is the sum of these times the derivatives along steps a and b.
+  double metric(int a, int b) const {
+    const double value = dot(reciprocal(a), reciprocal(b));
+    const bool rounding = std::abs(value) < 1e-12 * length(reciprocal(a)) * length(reciprocal(b));
+    return rounding || counts[a] == 1 || counts[b] == 1 ? 0 : value;
+  }
+
+  bool holds(Index3 at) const { return wrap(at) == Index3{}; }
 
   /// Moves a point into the box, and returns the cell in which it lay.
   Index3 wrap(Index3& at) const {
@@ -47,6 +61,11 @@ struct Box {
   }
 };
 
+/// Of a Bloch state in another cell.
+inline Scalar bloch_phase(const Vector3& k, const Index3& cell) {
+  return std::polar(1.0, 2 * pi * (k.x * cell[0] + k.y * cell[1] + k.z * cell[2]));
+}
+
 struct Nucleus {
   int atomic_number;
   Vector3 position;
@@ -58,9 +77,14 @@ struct Field {
   std::vector<double> values;  // the last axis fastest
 };
 
-/// In the same box with other counts, by polynomials through eight points along each axis. Without
-/// periodicity the first and the last point stay where they are.
-Field interpolated(Field field, const Index3& counts, bool periodic);
+enum class Interpolation {
+  free,  // by polynomials through eight points; the first and the last point stay where they are
+  periodic,  // by the same polynomials
+  fourier,   // with the same Fourier components, as far as the new points can hold them
+};
+
+/// In the same box with other counts.
+Field interpolated(Field field, const Index3& counts, Interpolation kind);
 
 /// Whether the last plane along every axis repeats the first, in a field that is not constant.
 bool repeats_its_faces(const Field& field);

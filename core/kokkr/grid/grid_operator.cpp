@@ -1,5 +1,5 @@
 #include <kokkr/grid/grid_operator.hpp>
-#include <kokkr/grid/projectors.hpp>
+#include <kokkr/grid/separable_part.hpp>
 #include <kokkr/grid/stencil.hpp>
 #include <kokkr/parallel/halo.hpp>
 
@@ -8,7 +8,7 @@ namespace {
 
 class LocalPart {
  public:
-  LocalPart(const GridProblem& problem, const Domain& domain, const Laplacian& laplacian,
+  LocalPart(const HamiltonianProblem& problem, const Domain& domain, const Laplacian& laplacian,
             const StencilPlan& plan, const StateLayout& layout, const StateSetting& setting)
       : halo_(HaloPlan(plan.ghosts, setting.world), layout, 1, setting.world,
               setting.gpu_aware_mpi),
@@ -53,45 +53,20 @@ class LocalPart {
   StencilData data_{};
 };
 
-class SeparablePart {
- public:
-  SeparablePart(Projectors projectors, const StateLayout& layout, Communicator& world)
-      : projectors_(std::move(projectors)),
-        world_(world),
-        lanes_(layout.lanes()),
-        project_(projectors_.parts(), layout),
-        spread_(projectors_.spread(), layout),
-        parts_("kokkr::projectors::parts", std::size_t{1} * lanes_ * projectors_.parts().rows()),
-        coefficients_("kokkr::projectors::coefficients",
-                      std::size_t{1} * lanes_ * projectors_.size()) {}
-
-  void add(const double* x, double* y) const {
-    if (projectors_.size() == 0) return;
-    project_.apply("kokkr::projectors::overlaps", x, parts_.data(), false);
-    std::vector<double> parts(parts_.size());
-    download(StateExecution(), parts_, parts.data());
-    upload(StateExecution(), projectors_.coefficients(parts, lanes_, world_).data(), coefficients_);
-    spread_.apply("kokkr::projectors::add", coefficients_.data(), y, true);
-  }
-
- private:
-  Projectors projectors_;
-  Communicator& world_;
-  int lanes_;
-  DeviceRows project_, spread_;
-  DeviceValues parts_, coefficients_;
-};
-
 }  // namespace
 
-StateOperator grid_operator(const GridProblem& problem, const Domain& domain, const Vector3& k,
-                            const StateLayout& layout, const StateSetting& setting) {
+StateOperator grid_operator(const HamiltonianProblem& problem, const Domain& domain,
+                            const Vector3& k, const StateLayout& layout,
+                            const StateSetting& setting) {
   const int rank = setting.world.rank();
   const Laplacian laplacian(domain.box(), problem.order);
   const StencilPlan plan = plan_stencil(domain, laplacian, k, rank);
   const auto local = std::make_shared<LocalPart>(problem, domain, laplacian, plan, layout, setting);
-  const auto separable =
-      std::make_shared<SeparablePart>(Projectors(problem, domain, k, rank), layout, setting.world);
+  const auto own_number = [&](const Index3& at) {
+    return domain.box().holds(at) && domain.owner(at) == rank ? domain.number(at) : -1;
+  };
+  const auto separable = std::make_shared<SeparablePart>(Projectors(problem, k, {own_number, true}),
+                                                         layout, setting.world);
   setting.world.together([] {});  // no rank may fail while others wait for its halo
   return [local, separable](const double* x, double* y) {
     local->apply(x, y);

@@ -8,7 +8,8 @@ namespace kokkr::detail {
 
 /// Away from Gamma the layout must be complex. It keeps a reference to the setting's ranks alone.
 /// Collective.
-StateOperator grid_operator(const GridProblem& problem, const Domain& domain, const Vector3& k,
-                            const StateLayout& layout, const StateSetting& setting);
+StateOperator grid_operator(const HamiltonianProblem& problem, const Domain& domain,
+                            const Vector3& k, const StateLayout& layout,
+                            const StateSetting& setting);
 
 }  // namespace kokkr::detail

@@ -6,7 +6,7 @@
 namespace kokkr {
 namespace {
 
-detail::GridProblem grid_problem(const Grid& grid, const std::vector<double>& potential) {
+detail::HamiltonianProblem grid_problem(const Grid& grid, const std::vector<double>& potential) {
   detail::Box box{grid.points};
   double points = 1;
   for (int axis = 0; axis < 3; ++axis) {
@@ -30,15 +30,15 @@ struct GridHamiltonian::Parts {
     detail::DeviceValues x, y;
   };
 
-  explicit Parts(detail::GridProblem given) : problem(std::move(given)), domain(problem, alone) {
+  explicit Parts(detail::HamiltonianProblem given)
+      : problem(std::move(given)), domain(problem, alone) {
     std::vector<int> numbers(domain.points().size());
     for (int k = 0; k < detail::count(numbers); ++k) numbers[domain.points()[k]] = k;
     places = detail::array_from(Space(), "kokkr::grid::places", numbers);
   }
 
   Batches& for_columns(int columns) {
-    int width = detail::widest_batch;
-    while (width / 2 >= columns) width /= 2;
+    const int width = detail::batch_width(columns);
     if (batches.layout.width == width) return batches;
     const detail::StateLayout layout{domain.all_points(), width, 2};
     return batches = {layout, detail::grid_operator(problem, domain, {0, 0, 0}, layout, {alone}),
@@ -47,7 +47,7 @@ struct GridHamiltonian::Parts {
   }
 
   detail::Communicator alone;
-  detail::GridProblem problem;
+  detail::HamiltonianProblem problem;
   detail::Domain domain;
   detail::Array<int, Space> places;
   Batches batches{};

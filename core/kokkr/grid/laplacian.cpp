@@ -19,18 +19,17 @@ Laplacian::Laplacian(const Box& box, int order) {
     if (box.counts[a] == 1) continue;
     Index3 axis{};
     axis[a] = 1;
-    double along_axis = dot(box.reciprocal(a), box.reciprocal(a));
+    double along_axis = box.metric(a, a);
     for (int b = 0; b < 3; ++b) {
-      const double mixed = dot(box.reciprocal(a), box.reciprocal(b));
-      const double scale = length(box.reciprocal(a)) * length(box.reciprocal(b));
-      if (b == a || box.counts[b] == 1 || std::abs(mixed) < 1e-12 * scale) continue;
+      const double mixed = box.metric(a, b);
+      if (b == a || mixed == 0) continue;
       along_axis -= std::abs(mixed);
       Index3 diagonal = axis;
       diagonal[b] = mixed > 0 ? 1 : -1;
       if (b > a) add_direction(diagonal, std::abs(mixed));
     }
     // A negative weight could give the kinetic energy negative eigenvalues.
-    require(along_axis > -1e-5 * dot(box.reciprocal(a), box.reciprocal(a)),
+    require(along_axis > -1e-5 * box.metric(a, a),
             "the grid's axes are too oblique for finite differences; take a reduced cell");
     add_direction(axis, along_axis);
   }

@@ -1,4 +1,4 @@
-// -laplace v = f in a rectangle, with v = 0 on its edges.
+// What `kokkr poisson` takes and gives.
 #pragma once
 
 #include <array>
@@ -6,10 +6,11 @@
 #include <vector>
 
 #include <kokkr/base/method.hpp>
-#include <kokkr/base/numbers.hpp>
+#include <kokkr/grid/field.hpp>
 
 namespace kokkr::detail {
 
+/// -laplace v = f in a rectangle, with v = 0 on its edges.
 struct PoissonProblem {
   /// The edges lie one step beyond the outermost points. The second axis is the fastest.
   std::array<int, 2> points{};
@@ -37,6 +38,17 @@ struct PoissonResults {
   double residual;
   int first_row;
   std::vector<double> potential;  // of this rank's rows
+};
+
+/// -laplace v = 8 pi density in space, so that v is an electron's energy in Ry.
+struct HartreeProblem {
+  Field density;
+  bool periodic = true;  // with a uniform background; or else v vanishes far away
+};
+
+struct HartreeResults {
+  std::vector<double> potential;
+  double charge = 0, energy = 0;
 };
 
 }  // namespace kokkr::detail

@@ -1,6 +1,6 @@
 #include <kokkr/base/harmonics.hpp>
 #include <kokkr/grid/projectors.hpp>
-#include <kokkr/grid/stencil_plan.hpp>
+#include <kokkr/grid/region.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -10,33 +10,31 @@ constexpr double projector_reach = 8.5;
 
 constexpr int entries_of_part = 128;
 
-/// Normalised; `index` counts from 0.
-double radial_projector(const ProjectorShell& shell, int index, double r) {
-  const int power = shell.l + 2 * index;
-  const double x = r / shell.radius;
-  return std::pow(x, power) * std::exp(-x * x / 2) *
-         std::sqrt(2 / (std::pow(shell.radius, 3) * std::tgamma(power + 1.5)));
-}
+using SparseValues = std::map<int, Scalar>;
 
-/// For each radial function and m, the Bloch sum over the atom's images.
-std::vector<std::map<int, Scalar>> sample_shell(const ProjectorShell& shell, const Vector3& centre,
-                                                const Domain& domain, const Vector3& k, int rank) {
-  const Box& box = domain.box();
-  const int orientations = 2 * shell.l + 1;
-  std::vector<std::map<int, Scalar>> samples(shell.strength.size() * orientations);
-  visit_sphere(box, centre, projector_reach * shell.radius, [&](Index3 at) {
-    const Vector3 arm = box.position(at) - centre;
-    const Index3 cell = box.wrap(at);
-    if ((!domain.periodic() && cell != Index3{}) || domain.number(at) < 0 ||
-        domain.owner(at) != rank)
-      return;
+/// For each of the shell's projectors, the Bloch sum over the atom's images.
+std::vector<SparseValues> sample_shell(const Couplings::AtomShell& atom,
+                                       const HamiltonianProblem& problem, const Vector3& k,
+                                       const StoredPoints& points) {
+  const Box& box = problem.potential.box;
+  const ProjectorShell& shell = *atom.shell;
+  std::vector<SparseValues> samples(shell.size());
+  visit_sphere(box, atom.position, projector_reach * shell.radius, [&](const Index3& far) {
+    Index3 at = far;
+    const Index3 cell = problem.periodic ? box.wrap(at) : Index3{};
+    const int number = points.number(at);
+    if (number < 0) return;
+    const Vector3 arm = box.position(far) - atom.position;
     const std::vector<double> harmonics =
         real_harmonics(shell.l, length(arm) > 0 ? arm : Vector3{0, 0, 1});
-    const Scalar factor = std::sqrt(box.point_volume()) * std::conj(bloch_phase(k, cell));
-    for (int n = 0; n < count(samples); ++n) {
-      samples[n][domain.number(at)] += factor *
-                                       radial_projector(shell, n / orientations, length(arm)) *
-                                       harmonics[shell.l * shell.l + n % orientations];
+    const Scalar phase =
+        points.with_bloch_phase
+            ? bloch_phase(k, cell)
+            : std::polar(1.0, dot(box.wave_vector(k), box.position(far) - box.origin));
+    for (int n = 0; n < shell.size(); ++n) {
+      samples[n][number] += std::sqrt(box.point_volume()) * std::conj(phase) *
+                            shell.radial(n / shell.orientations(), length(arm)) *
+                            harmonics[shell.l * shell.l + n % shell.orientations()];
     }
   });
   return samples;
@@ -44,55 +42,36 @@ std::vector<std::map<int, Scalar>> sample_shell(const ProjectorShell& shell, con
 
 }  // namespace
 
-Projectors::Projectors(const GridProblem& problem, const Domain& domain, const Vector3& k,
-                       int rank) {
-  std::map<int, Samples> by_point;
-  for (const Nucleus& atom : problem.potential.atoms) {
-    const auto shells = problem.projectors.find(atom.atomic_number);
-    if (shells == problem.projectors.end()) continue;
-    for (const ProjectorShell& shell : shells->second) {
-      const int first = size_;
-      const int orientations = 2 * shell.l + 1;
-      for (const Samples& samples : sample_shell(shell, atom.position, domain, k, rank))
-        add_projector(samples, by_point);
-      for (int row = 0; row < size_ - first; ++row) {
-        for (int column = row % orientations; column < size_ - first; column += orientations)
-          couplings_.push_back({first + row, first + column,
-                                shell.strength[row / orientations][column / orientations]});
+Projectors::Projectors(const HamiltonianProblem& problem, const Vector3& k,
+                       const StoredPoints& points)
+    : couplings_(problem) {
+  std::map<int, SparseValues> by_point;
+  int projector = 0;
+  for (const Couplings::AtomShell& atom : couplings_.shells()) {
+    for (const SparseValues& samples : sample_shell(atom, problem, k, points)) {
+      int entries = 0;
+      for (const auto& [point, value] : samples) {
+        if (entries++ % entries_of_part == 0) {
+          parts_.begin_row(parts_.rows());
+          projector_of_part_.push_back(projector);
+        }
+        parts_.add(point, std::conj(value));
+        by_point[point][projector] = value;
       }
+      ++projector;
     }
   }
   for (const auto& [point, samples] : by_point) {
     spread_.begin_row(point);
-    for (const auto& [projector, value] : samples) spread_.add(projector, value);
+    for (const auto& [number, value] : samples) spread_.add(number, value);
   }
 }
 
-void Projectors::add_projector(const Samples& samples, std::map<int, Samples>& by_point) {
-  int entries = 0;
-  for (const auto& [point, value] : samples) {
-    if (entries++ % entries_of_part == 0) {
-      parts_.begin_row(parts_.rows());
-      projector_of_part_.push_back(size_);
-    }
-    parts_.add(point, std::conj(value));
-    by_point[point][size_] = value;
-  }
-  ++size_;
-}
-
-std::vector<double> Projectors::coefficients(const std::vector<double>& parts, int lanes,
-                                             Communicator& world) const {
-  std::vector<double> overlaps(std::size_t{1} * size_ * lanes);
+std::vector<double> Projectors::overlaps(const std::vector<double>& parts, int lanes) const {
+  std::vector<double> sums(std::size_t{1} * couplings_.size() * lanes);
   for (std::size_t k = 0; k < parts.size(); ++k)
-    overlaps[projector_of_part_[k / lanes] * lanes + k % lanes] += parts[k];
-  overlaps = world.reduce(std::move(overlaps), Reduction::sum);
-  std::vector<double> result(overlaps.size());
-  for (const auto& [row, column, strength] : couplings_) {
-    for (int lane = 0; lane < lanes; ++lane)
-      result[row * lanes + lane] += strength * overlaps[column * lanes + lane];
-  }
-  return result;
+    sums[projector_of_part_[k / lanes] * lanes + k % lanes] += parts[k];
+  return sums;
 }
 
 }  // namespace kokkr::detail

@@ -1,18 +1,25 @@
-// The separable part of a Hamiltonian, sampled on a rank's points.
+// The separable part of a Hamiltonian, sampled on the points of a grid.
 #pragma once
 
-#include <kokkr/grid/domain.hpp>
+#include <functional>
+
+#include <kokkr/states/couplings.hpp>
 #include <kokkr/states/sparse_rows.hpp>
-#include <kokkr/states/state_layout.hpp>
 
 namespace kokkr::detail {
 
+/// How a batch holds the values on the potential's grid.
+struct StoredPoints {
+  /// Of a place that may lie beyond a free box; -1 if this rank does not have it.
+  std::function<int(const Index3& at)> number;
+  bool with_bloch_phase;
+};
+
 class Projectors {
  public:
-  Projectors(const GridProblem& problem, const Domain& domain, const Vector3& k, int rank);
+  Projectors(const HamiltonianProblem& problem, const Vector3& k, const StoredPoints& points);
 
-  /// The same on all ranks.
-  int size() const { return size_; }
+  const Couplings& couplings() const { return couplings_; }
 
   /// Each row gives a part of one projector's overlap. They are short, to keep a GPU busy.
   const SparseRows& parts() const { return parts_; }
@@ -20,23 +27,13 @@ class Projectors {
   /// Adds the projectors, with their coefficients, to the points.
   const SparseRows& spread() const { return spread_; }
 
-  /// From this rank's parts; both are batches. Collective.
-  std::vector<double> coefficients(const std::vector<double>& parts, int lanes,
-                                   Communicator& world) const;
+  /// The sums of the parts; both are batches.
+  std::vector<double> overlaps(const std::vector<double>& parts, int lanes) const;
 
  private:
-  struct Coupling {
-    int row, column;
-    double strength;
-  };
-  using Samples = std::map<int, Scalar>;  // by point
-
-  void add_projector(const Samples& samples, std::map<int, Samples>& by_point);
-
-  int size_ = 0;
+  Couplings couplings_;
   SparseRows parts_, spread_;
   std::vector<int> projector_of_part_;
-  std::vector<Coupling> couplings_;
 };
 
 }  // namespace kokkr::detail

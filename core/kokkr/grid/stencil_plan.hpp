@@ -23,11 +23,4 @@ struct StencilPlan {
 StencilPlan plan_stencil(const Domain& domain, const Laplacian& laplacian, const Vector3& k,
                          int rank);
 
-inline bool is_gamma(const Vector3& k) { return k.x == 0 && k.y == 0 && k.z == 0; }
-
-/// Of a Bloch state in another cell.
-inline Scalar bloch_phase(const Vector3& k, const Index3& cell) {
-  return std::polar(1.0, 2 * pi * (k.x * cell[0] + k.y * cell[1] + k.z * cell[2]));
-}
-
 }  // namespace kokkr::detail

@@ -43,10 +43,7 @@ struct Structure {
   double volume_per_site() const { return volume() / sites(); }
 
   /// Its dot product with a position is the coordinate along that cell vector.
-  Vector3 reciprocal(int axis) const {
-    const Vector3 normal = cross(cell[(axis + 1) % 3], cell[(axis + 2) % 3]);
-    return 1 / dot(normal, cell[axis]) * normal;
-  }
+  Vector3 reciprocal(int axis) const { return detail::reciprocal(cell, axis); }
 
   Vector3 position(const Image& image) const {
     const Translation& t = image.translation;

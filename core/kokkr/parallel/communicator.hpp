@@ -62,6 +62,12 @@ class Communicator {
     return reduce(std::vector{value}, reduction)[0];
   }
 
+  /// The ranks that name the same `pool`, in their order. A failure among them must still be told
+  /// to the others, so their work belongs in the `together` of both.
+  virtual std::unique_ptr<Communicator> split(int /*pool*/) {
+    return std::make_unique<Communicator>();
+  }
+
   struct Transfer {
     int rank;
     double* values;

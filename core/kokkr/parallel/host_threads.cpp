@@ -31,11 +31,15 @@ HostThreads::HostThreads() : threads_(host_threads()) {
 }
 
 void HostThreads::adopt(Niceness niceness) const {
+  roam(niceness);
+  leave_lapack_one_thread();
+}
+
+void HostThreads::roam(Niceness niceness) const {
   cpu_set_t set{};
   for (const int core : cores_) CPU_SET(core, &set);
   sched_setaffinity(0, sizeof(set), &set);
   setpriority(PRIO_PROCESS, 0, std::max(getpriority(PRIO_PROCESS, 0), static_cast<int>(niceness)));
-  leave_lapack_one_thread();
 }
 
 void HostThreads::for_each(int count, const std::function<void(int)>& work) const {

@@ -23,6 +23,9 @@ class HostThreads {
   /// bound its parent, and start a team of its own in LAPACK.
   void adopt(Niceness niceness) const;
 
+  /// The same, for a thread that leaves LAPACK its team.
+  void roam(Niceness niceness) const;
+
  private:
   std::thread::id owner_ = std::this_thread::get_id();
   int threads_;

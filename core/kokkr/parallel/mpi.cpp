@@ -1,4 +1,5 @@
-// The communicator of all ranks. A failure of MPI itself ends the job, as is MPI's default.
+// The communicator of all ranks, or of a pool of them. A failure of MPI itself ends the job, as is
+// MPI's default.
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -27,22 +28,35 @@ class MpiCommunicator final : public Communicator {
     int level = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
     serves_threads_ = level >= MPI_THREAD_SERIALIZED;
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node_);
-    const auto [rank, size] = rank_and_size(MPI_COMM_WORLD);
-    const auto [node_rank, node_size] = rank_and_size(node_);
-    set_place(rank, size, node_rank, node_size);
+    MPI_Comm_split_type(ranks_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node_);
+    find_place();
+  }
+
+  /// Its node still has the ranks of all pools, which share the memory.
+  MpiCommunicator(const MpiCommunicator& all, int pool) : node_(all.node_) {
+    MPI_Comm_split(all.ranks_, pool, 0, &ranks_);
+    find_place();
   }
 
   ~MpiCommunicator() override {
     for (MPI_Win& window : windows_) MPI_Win_free(&window);
-    MPI_Comm_free(&node_);
-    MPI_Finalize();
+    if (ranks_ != MPI_COMM_WORLD) {
+      MPI_Comm_free(&ranks_);
+    } else {
+      MPI_Comm_free(&node_);
+      MPI_Finalize();
+    }
+  }
+
+  std::unique_ptr<Communicator> split(int pool) override {
+    check();
+    return std::make_unique<MpiCommunicator>(*this, pool);
   }
 
   std::unique_ptr<Mailbox> open_mailbox() override {
     if (!serves_threads_) throw ResourceError("this MPI does not offer MPI_THREAD_SERIALIZED");
     check();
-    return std::make_unique<MpiMailbox>(MPI_COMM_WORLD);
+    return std::make_unique<MpiMailbox>(ranks_);
   }
 
   void start_swap(const std::vector<Transfer>& sends,
@@ -75,38 +89,45 @@ class MpiCommunicator final : public Communicator {
   }
 
  private:
+  void find_place() {
+    const auto [rank, size] = rank_and_size(ranks_);
+    const auto [node_rank, node_size] = rank_and_size(node_);
+    set_place(rank, size, node_rank, node_size);
+  }
+
   std::optional<Failure> first_failure(const std::optional<Failure>& own) override {
     int first = own ? rank() : size();
     std::vector<MPI_Request> request(1);
-    MPI_Iallreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD, request.data());
+    MPI_Iallreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, ranks_, request.data());
     wait_until([&] { return completed(request); });
     if (first == size()) return std::nullopt;
 
     Failure failure = own.value_or(Failure{});
     int head[] = {failure.bad_input ? 1 : 0, count(failure.message)};
-    MPI_Bcast(head, 2, MPI_INT, first, MPI_COMM_WORLD);
+    MPI_Bcast(head, 2, MPI_INT, first, ranks_);
     failure.bad_input = head[0] != 0;
     failure.message.resize(head[1]);
-    MPI_Bcast(failure.message.data(), head[1], MPI_CHAR, first, MPI_COMM_WORLD);
-    if (first != 0) failure.message += " (on rank " + std::to_string(first) + ")";
+    MPI_Bcast(failure.message.data(), head[1], MPI_CHAR, first, ranks_);
+    if (first != 0 && ranks_ == MPI_COMM_WORLD)
+      failure.message += " (on rank " + std::to_string(first) + ")";
     return failure;
   }
 
   std::vector<std::size_t> swap_sizes(std::vector<std::size_t> sizes) override {
     constexpr int bytes = sizeof(std::size_t);
-    MPI_Alltoall(MPI_IN_PLACE, bytes, MPI_BYTE, sizes.data(), bytes, MPI_BYTE, MPI_COMM_WORLD);
+    MPI_Alltoall(MPI_IN_PLACE, bytes, MPI_BYTE, sizes.data(), bytes, MPI_BYTE, ranks_);
     return sizes;
   }
 
   void receive(int rank, void* data, std::size_t size) {
     in_pieces(data, size, [&](char* first, int bytes) {
-      MPI_Irecv(first, bytes, MPI_BYTE, rank, 0, MPI_COMM_WORLD, &requests_.emplace_back());
+      MPI_Irecv(first, bytes, MPI_BYTE, rank, 0, ranks_, &requests_.emplace_back());
     });
   }
 
   void send(int rank, void* data, std::size_t size) {
     in_pieces(data, size, [&](char* first, int bytes) {
-      MPI_Isend(first, bytes, MPI_BYTE, rank, 0, MPI_COMM_WORLD, &requests_.emplace_back());
+      MPI_Isend(first, bytes, MPI_BYTE, rank, 0, ranks_, &requests_.emplace_back());
     });
   }
 
@@ -121,10 +142,10 @@ class MpiCommunicator final : public Communicator {
   void reduce_in_place(std::vector<double>& values, Reduction reduction) override {
     const MPI_Op operations[] = {MPI_SUM, MPI_MIN, MPI_MAX};
     MPI_Allreduce(MPI_IN_PLACE, values.data(), count(values), MPI_DOUBLE,
-                  operations[static_cast<int>(reduction)], MPI_COMM_WORLD);
+                  operations[static_cast<int>(reduction)], ranks_);
   }
 
-  MPI_Comm node_ = MPI_COMM_NULL;
+  MPI_Comm ranks_ = MPI_COMM_WORLD, node_ = MPI_COMM_NULL;
   std::vector<MPI_Win> windows_;
   std::vector<MPI_Request> requests_;
   bool serves_threads_ = false;

@@ -5,16 +5,26 @@
 
 namespace kokkr::detail {
 
-void device_gemm(bool transposed, int rows, int columns, int inner, const double* a,
-                 const double* b, double beta,
-                 double* c) {  // NOLINT(readability-non-const-parameter): it is written
-  using Matrix = Kokkos::View<double**, Kokkos::LayoutLeft, Kokkos::DefaultExecutionSpace,
+template <class Value>
+void device_gemm(const GemmShape& shape, const Value* a, const Value* b, double beta, Value* c) {
+  using Element =
+      std::conditional_t<std::is_same_v<Value, double>, double, Kokkos::complex<double>>;
+  using Matrix = Kokkos::View<Element**, Kokkos::LayoutLeft, Kokkos::DefaultExecutionSpace,
                               Kokkos::MemoryUnmanaged>;
-  KokkosBlas::gemm(
-      "N", transposed ? "T" : "N", 1.0, Matrix::const_type(a, rows, inner),
-      transposed ? Matrix::const_type(b, columns, inner) : Matrix::const_type(b, inner, columns),
-      beta, Matrix(c, rows, columns));
+  const auto operand = [](const Value* values, char op, int rows, int columns) {
+    if (op != 'N') std::swap(rows, columns);
+    return typename Matrix::const_type(reinterpret_cast<const Element*>(values), rows, columns);
+  };
+  const char ops[2][2] = {{shape.op_a}, {shape.op_b}};
+  KokkosBlas::gemm(ops[0], ops[1], Element(1), operand(a, shape.op_a, shape.rows, shape.inner),
+                   operand(b, shape.op_b, shape.inner, shape.columns), Element(beta),
+                   Matrix(reinterpret_cast<Element*>(c), shape.rows, shape.columns));
 }
+
+template void device_gemm(const GemmShape&, const double*, const double*, double, double*);
+template void device_gemm(const GemmShape&, const Scalar*, const Scalar*, double, Scalar*);
+
+bool has_device_gemm() { return true; }
 
 void require_device_gemm() {}
 

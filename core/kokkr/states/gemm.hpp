@@ -1,13 +1,23 @@
 // The dense product on the device.
 #pragma once
 
+#include <kokkr/base/numbers.hpp>
+
 namespace kokkr::detail {
 
-/// C = A B + beta C, or with B transposed, for real matrices by columns.
-void device_gemm(bool transposed, int rows, int columns, int inner, const double* a,
-                 const double* b, double beta, double* c);
+struct GemmShape {
+  int rows, columns, inner;
+  char op_a = 'N', op_b = 'N';  // or 'T' for the transpose, and 'C' for the adjoint
+};
 
-/// Throws an InputError in a build without Kokkos Kernels.
+/// C = op(A) op(B) + beta C, for packed matrices by columns, of doubles or Scalars. It only queues.
+template <class Value>
+void device_gemm(const GemmShape& shape, const Value* a, const Value* b, double beta, Value* c);
+
+/// It needs Kokkos Kernels.
+bool has_device_gemm();
+
+/// Throws an InputError without it.
 void require_device_gemm();
 
 }  // namespace kokkr::detail

@@ -4,13 +4,19 @@
 
 namespace kokkr::detail {
 
+bool has_device_gemm() { return false; }
+
 void require_device_gemm() {
-  throw InputError("the eigensolvers need Kokkos Kernels, and this kokkr was built without it");
+  throw InputError("this needs Kokkos Kernels, and this kokkr was built without it");
 }
 
-void device_gemm(bool /*transposed*/, int /*rows*/, int /*columns*/, int /*inner*/,
-                 const double* /*a*/, const double* /*b*/, double /*beta*/, double* /*c*/) {
+template <class Value>
+void device_gemm(const GemmShape& /*shape*/, const Value* /*a*/, const Value* /*b*/,
+                 double /*beta*/, Value* /*c*/) {
   require_device_gemm();
 }
+
+template void device_gemm(const GemmShape&, const double*, const double*, double, double*);
+template void device_gemm(const GemmShape&, const Scalar*, const Scalar*, double, Scalar*);
 
 }  // namespace kokkr::detail

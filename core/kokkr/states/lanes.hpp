@@ -11,6 +11,7 @@ namespace kokkr::detail {
 
 using StateExecution = Kokkos::DefaultExecutionSpace;
 using DeviceValues = Array<double, StateExecution>;
+using DeviceSpan = Kokkos::View<double*, StateExecution::memory_space, Kokkos::MemoryUnmanaged>;
 
 /// Calls `run` with the largest power of two up to `Most` that divides `lanes`, as a type.
 template <int Most, class Run>
@@ -42,11 +43,10 @@ inline std::shared_ptr<double> new_values(const std::string& label, std::size_t 
 /// Between the host and the device.
 inline void copy_values(const StateExecution& stream, const double* from, double* to,
                         std::size_t size, bool to_device) {
-  using OnDevice = Kokkos::View<double*, StateExecution::memory_space, Kokkos::MemoryUnmanaged>;
   if (to_device) {
-    Kokkos::deep_copy(stream, OnDevice(to, size), HostSpan<const double>(from, size));
+    Kokkos::deep_copy(stream, DeviceSpan(to, size), HostSpan<const double>(from, size));
   } else {
-    Kokkos::deep_copy(stream, HostSpan<double>(to, size), OnDevice::const_type(from, size));
+    Kokkos::deep_copy(stream, HostSpan<double>(to, size), DeviceSpan::const_type(from, size));
   }
 }
 

@@ -92,13 +92,14 @@ struct SumStretches {
   }
 };
 
-struct MultiplyByField {
+struct DivideByField {
   const double *field, *from;
   double* to;
-  int lanes;
+  int width, lanes;
+  double shifts[widest_batch];
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t item) const {
-    to[item] = field[item / lanes] * from[item];
+    to[item] = from[item] / (field[item / lanes] + shifts[item & (width - 1)]);
   }
 };
 

@@ -8,6 +8,13 @@ namespace kokkr::detail {
 
 inline constexpr int widest_batch = 16;
 
+/// The least power of two that holds so many states, up to the widest.
+inline int batch_width(int states) {
+  int width = widest_batch;
+  while (width / 2 >= states) width /= 2;
+  return width;
+}
+
 struct StateLayout {
   int points;  // of this rank: grid points, or the coefficients of any other basis
   int width;   // states

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int most_visited = 3;
 
-/// The rest is left to the operator.
+/// The rest is left to the operator's tables, and to libraries.
 constexpr double usable_share = 0.75;
 
 struct MemoryPlan {
@@ -29,13 +29,13 @@ MemoryPlan plan_memory(int points, int planes, const StateDemand& demand,
   const auto on_all = [&](bool holds) {
     return setting.world.reduce(holds ? 1 : 0, Reduction::least) > 0;
   };
-  int width = widest_batch;
-  while (width / 2 >= demand.states) width /= 2;
-  for (;; width /= 2) {
+  for (int width = batch_width(demand.states);; width /= 2) {
     const StateLayout layout{points, width, planes};
     const int batches = demand.sets * divide_up(demand.states, width);
     const std::size_t scratch = Subspace::scratch_size(layout, batches_in_product(batches));
-    const double fixed = demand.work_batches * layout.bytes() + 8.0 * static_cast<double>(scratch);
+    const double fixed = demand.work_batches * layout.bytes() + 8.0 * static_cast<double>(scratch) +
+                         demand.of_operator.bytes +
+                         demand.of_operator.bytes_per_lane * layout.lanes();
     if (on_all(fixed + batches * layout.bytes() <= device)) return {layout, batches, 0};
 
     const std::size_t slot = std::max(most_visited * layout.size(), scratch);
@@ -137,8 +137,11 @@ class DeviceStateSpace final : public StateSpace {
     return shared_values(on_device);
   }
 
-  void multiply(double* to, const double* field, const double* from) override {
-    launch("kokkr::states::multiply", items(), MultiplyByField{field, from, to, layout_.lanes()});
+  void divide(double* to, const double* from, const double* field,
+              const PerState& shifts) override {
+    DivideByField kernel{field, from, to, layout_.width, layout_.lanes(), {}};
+    for (int state = 0; state < layout_.width; ++state) kernel.shifts[state] = shifts[state].real();
+    launch("kokkr::states::divide", items(), kernel);
   }
 
   void randomize(double* batch, std::uint64_t seed, int first) override {

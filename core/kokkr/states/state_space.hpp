@@ -66,12 +66,15 @@ class StateSpace {
   /// The sum of the terms, state by state. `to` may be among the first four.
   virtual void combine(double* to, const std::vector<Term>& terms) = 0;
 
-  /// a^H b state by state, with a field between them unless it is null.
+  /// a^H b state by state, with a field between them unless that is null.
   virtual PerState dots(const double* a, const double* b, const double* field) = 0;
 
   /// A real number for each point, on the device.
   virtual std::shared_ptr<double> field(const std::vector<double>& values) = 0;
-  virtual void multiply(double* to, const double* field, const double* from) = 0;
+
+  /// By the field plus each state's shift.
+  virtual void divide(double* to, const double* from, const double* field,
+                      const PerState& shifts) = 0;
 
   /// Real, and the same on any number of ranks. The states before `first` stay as they are.
   virtual void randomize(double* batch, std::uint64_t seed, int first) = 0;
@@ -81,11 +84,17 @@ class StateSpace {
   virtual void assign(double* batch, const std::vector<Scalar>& values) = 0;
 };
 
+/// What an operator is going to hold on the device.
+struct OperatorDemand {
+  double bytes = 0, bytes_per_lane = 0;
+};
+
 /// What an algorithm is going to hold.
 struct StateDemand {
   int states;
   int sets;  // of that many states
   int work_batches;
+  OperatorDemand of_operator = {};
 };
 
 struct StateSetting {

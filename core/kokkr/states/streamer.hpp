@@ -29,7 +29,10 @@ class Streamer {
 
   std::size_t slot_size() const { return slots_[0].size(); }
 
-  void run(int steps, const Pieces& pieces, const Work& work) const {
+  /// The host does `meanwhile` during each step, and during the transfers before the first (step
+  /// -1) and after the last.
+  void run(int steps, const Pieces& pieces, const Work& work,
+           const std::function<void(int step)>& meanwhile = {}) const {
     if (slot_size() == 0) {
       for (int step = 0; step < steps; ++step) work(step, places(pieces(step), nullptr));
       return;
@@ -38,6 +41,7 @@ class Streamer {
       if (step + 1 < steps) transfer(pieces(step + 1), slot(step + 1), true);
       if (step > 0) transfer(pieces(step - 1), slot(step - 1), false);
       if (step >= 0 && step < steps) work(step, places(pieces(step), slot(step)));
+      if (meanwhile) meanwhile(step);
       fence(space_);
       fence(*up_);
       fence(*down_);

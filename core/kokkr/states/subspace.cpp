@@ -68,7 +68,7 @@ std::vector<double> Subspace::overlaps(const States& a, const States& b) const {
   const int columns = count(b) * layout_.lanes();
   const DeviceValues on_device("kokkr::overlaps", std::size_t{1} * rows * columns);
   for_stretches(a, b, false, [&](int points, double* first, double* second) {
-    device_gemm(true, rows, columns, points, first, second, 1, on_device.data());
+    device_gemm({rows, columns, points, 'N', 'T'}, first, second, 1, on_device.data());
   });
   std::vector<double> real(on_device.size());
   download(StateExecution(), on_device, real.data());
@@ -104,7 +104,7 @@ void Subspace::rotate(const States& from, const SmallMatrix& c, const States& to
   }
   const DeviceValues on_device = array_from(StateExecution(), "kokkr::rotation", real);
   for_stretches(from, to, true, [&](int points, double* first, double* second) {
-    device_gemm(false, rows, points, inner, on_device.data(), first, 0, second);
+    device_gemm({rows, points, inner}, on_device.data(), first, 0, second);
   });
   fence(StateExecution());
 }

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include <kokkr/base/require.hpp>
+#include <kokkr/cost/allowances.hpp>
 #include <kokkr/io/checkpoint.hpp>
 
 namespace kokkr::io {
@@ -12,14 +13,6 @@ namespace fs = std::filesystem;
 using detail::count;
 using detail::Record;
 using detail::Records;
-
-/// A kill costs this part of the time so far, within these seconds.
-constexpr double lost_share = 0.05;
-constexpr double least_interval = 5;
-constexpr double longest_interval = 600;
-
-/// 128 MB.
-constexpr std::size_t most_unsaved_values = 1 << 23;
 
 /// As the root sees them.
 std::vector<fs::path> list_parts(const fs::path& folder, detail::Communicator& world) {
@@ -86,9 +79,9 @@ void Checkpoint::note(const fs::path& path, const std::vector<Record>& heads) {
 void Checkpoint::add(Records records) {
   unsaved_values_ += records.values.size();
   RecordStore::add(std::move(records));
-  const double interval = options_.interval.value_or(
-      std::clamp(lost_share * run_.seconds(), least_interval, longest_interval));
-  if (since_saving_.seconds() >= interval || unsaved_values_ > most_unsaved_values) save();
+  const double interval = options_.interval.value_or(detail::checkpoint_interval(run_.seconds()));
+  const auto unsaved_bytes = static_cast<double>(unsaved_values_ * sizeof(detail::Scalar));
+  if (since_saving_.seconds() >= interval || unsaved_bytes > detail::most_unsaved_bytes) save();
 }
 
 std::vector<Record> Checkpoint::finished() const {

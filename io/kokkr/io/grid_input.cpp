@@ -1,5 +1,6 @@
 #include <kokkr/base/memory.hpp>
 #include <kokkr/base/numbers.hpp>
+#include <kokkr/io/basis_input.hpp>
 #include <kokkr/io/cube.hpp>
 #include <kokkr/io/grid_input.hpp>
 #include <kokkr/material/elements.hpp>
@@ -8,36 +9,31 @@ namespace kokkr::io {
 namespace {
 
 using detail::Field;
-using detail::GridProblem;
+using detail::HamiltonianProblem;
 
-constexpr double default_spacing = 0.25;
 constexpr double largest_potential = 1e12;
-
-double spacing_of(const Input& value) { return value.number(Quantity::length, 1e-4, 100); }
 
 detail::Index3 checked_counts(const std::array<double, 3>& counts, const Input& cause) {
   const double points = counts[0] * counts[1] * counts[2];
   if (points > detail::max_box_points || *std::max_element(counts.begin(), counts.end()) > 1 << 20)
-    cause.fail(
-        fmt::format("gives {:.3g} points; the limit is 2^30, and 2^20 along an axis", points));
+    cause.fail(fmt::format(
+        "gives {:.3g} points in this basis; the limit is 2^30, and 2^20 along an axis", points));
   detail::require_memory(16 * points, detail::free_host_bytes(), "this grid");
   return {static_cast<int>(counts[0]), static_cast<int>(counts[1]), static_cast<int>(counts[2])};
 }
 
 /// Around the origin. A periodic box keeps its edges, and a free one its spacing.
-Field oscillator(const Input& table, const Input& spacing_key, bool periodic) {
+Field oscillator(const Input& table, const GridChoice& choice, bool periodic) {
   const double strength = table["harmonic"].number(Quantity::pure, -1e6, 1e6);
   const std::vector<double> edges = read_edges(table["box"], 1, 3);
-  const double spacing = spacing_key ? spacing_of(spacing_key) : default_spacing;
+
   Field field;
   detail::Box& box = field.box;
   std::array<double, 3> counts{1, 1, 1};
   for (int axis = 0; axis < detail::count(edges); ++axis) {
-    const double steps = edges[axis] / spacing;
-    counts[axis] = periodic ? std::round(steps) : 2 * std::floor(steps / 2 + 1e-9) + 1;
-    if (counts[axis] < 2)
-      table["box"].fail(fmt::format("is too small for a spacing of {:g}", spacing));
-    box.steps[axis] = (periodic ? edges[axis] / counts[axis] : spacing) * box.steps[axis];
+    counts[axis] = choice.points(edges[axis], {});
+    if (counts[axis] < 2) table["box"].fail("is too small for this spacing");
+    box.steps[axis] = (periodic ? edges[axis] / counts[axis] : choice.step()) * box.steps[axis];
     box.origin = box.origin - (counts[axis] - (periodic ? 0 : 1)) / 2 * box.steps[axis];
   }
   box.counts = checked_counts(counts, table["box"]);
@@ -49,34 +45,27 @@ Field oscillator(const Input& table, const Input& spacing_key, bool periodic) {
   return field;
 }
 
-Field tabulated(const Input& table, const Input& spacing, bool periodic, NamedFiles& files,
+Field tabulated(const Input& table, const GridChoice& choice, bool periodic, NamedFiles& files,
                 std::vector<std::string>& warnings) {
   if (!table["unit"])
     table["unit"].fail(R"(is missing; a cube file does not say if it is "Ry", "Ha" or "eV")");
   const std::optional<double> unit = with_unit("1 " + table["unit"].text(), Quantity::energy);
   if (!unit) table["unit"].fail(R"(must be a unit of energy, such as "Ry", "Ha" or "eV")");
-  Field field = read_cube(table, files);
+  Field field = read_cube(table, "file", files);
   for (double& value : field.values) {
     value *= *unit;
     if (std::abs(value) > largest_potential) table["file"].fail("has values beyond 1e12 Ry");
   }
-  if (const Input repeated = table["repeated_faces"]) {
-    if (repeated.boolean()) field = detail::without_far_faces(field);
-  } else if (periodic && detail::repeats_its_faces(field)) {
-    warnings.emplace_back(
-        "the cube's opposite faces are equal; if they are the same points, set "
-        "potential.repeated_faces = true");
-  }
-  if (!spacing) return field;
-  std::array<double, 3> counts{};
+  drop_repeated_faces(table, periodic, field, warnings);
+  std::array<double, 3> counts{1, 1, 1};
   for (int axis = 0; axis < 3; ++axis) {
-    const int ends = periodic ? 0 : 1;
-    const double edge = (field.box.counts[axis] - ends) * length(field.box.steps[axis]);
-    counts[axis] = field.box.counts[axis] == 1
-                       ? 1
-                       : std::max(2.0, std::round(edge / spacing_of(spacing)) + ends);
+    const int given = field.box.counts[axis];
+    if (given > 1)
+      counts[axis] =
+          choice.points((given - (periodic ? 0 : 1)) * length(field.box.steps[axis]), given);
   }
-  return detail::interpolated(std::move(field), checked_counts(counts, spacing), periodic);
+  return detail::interpolated(std::move(field), checked_counts(counts, table["file"]),
+                              choice.interpolation());
 }
 
 std::vector<std::vector<double>> read_strength(const Input& value) {
@@ -95,7 +84,7 @@ std::vector<std::vector<double>> read_strength(const Input& value) {
   return matrix;
 }
 
-void read_projectors(const Input& table, GridProblem& problem) {
+void read_projectors(const Input& table, HamiltonianProblem& problem) {
   const std::vector<detail::Nucleus>& atoms = problem.potential.atoms;
   for (const std::string& name : table.keys()) {
     const int number = detail::atomic_number(name).value_or(-1);
@@ -111,30 +100,25 @@ void read_projectors(const Input& table, GridProblem& problem) {
   }
 }
 
-void read_shape(const Input& basis, GridProblem& problem) {
-  if (const Input shape = basis["shape"])
-    problem.shape = static_cast<GridProblem::Shape>(shape.choice({"box", "sphere", "spheres"}));
-  if (problem.shape == GridProblem::Shape::box) {
-    if (basis["radius"]) basis["radius"].fail(R"(needs shape = "sphere" or "spheres")");
-    return;
-  }
-  const detail::Box& box = problem.potential.box;
-  problem.radius = basis["radius"].number(Quantity::length, 0, 1e4);
-  if (problem.shape == GridProblem::Shape::spheres && problem.potential.atoms.empty())
-    basis["shape"].fail("asks for spheres around atoms, but the potential has none");
-  double edges = 0;
-  for (int axis = 0; axis < 3; ++axis) edges += box.counts[axis] * length(box.steps[axis]);
-  problem.radius = std::min(problem.radius, edges);  // which holds the whole box
-}
-
 }  // namespace
 
-Field read_cube(const Input& table, NamedFiles& files) {
+Field read_cube(const Input& table, const char* key, NamedFiles& files) {
   CubeChoices choices;
   if (const Input value = table["value"]) choices.value = value.integer(1, 1000000);
   if (const Input unit = table["length_unit"])
     choices.angstrom = unit.choice({"bohr", "angstrom"}) == 1;
-  return parse_cube(files.read(table["file"], max_cube_bytes), choices);
+  return parse_cube(files.read(table[key], max_cube_bytes), choices);
+}
+
+void drop_repeated_faces(const Input& table, bool periodic, Field& field,
+                         std::vector<std::string>& warnings) {
+  if (const Input repeated = table["repeated_faces"]) {
+    if (repeated.boolean()) field = detail::without_far_faces(field);
+  } else if (periodic && detail::repeats_its_faces(field)) {
+    warnings.emplace_back(
+        "the cube's opposite faces are equal; if they are the same points, set repeated_faces = "
+        "true beside its name");
+  }
 }
 
 std::vector<double> read_edges(const Input& box, std::size_t least, std::size_t most) {
@@ -144,7 +128,8 @@ std::vector<double> read_edges(const Input& box, std::size_t least, std::size_t 
   return edges;
 }
 
-GridProblem read_grid(const Input& input, NamedFiles& files, std::vector<std::string>& warnings) {
+HamiltonianProblem read_hamiltonian(const Input& input, NamedFiles& files,
+                                    std::vector<std::string>& warnings) {
   const Input table = input["potential"];
   const Input basis = input["basis"];
   for (const char* key : {"file", "unit", "value", "length_unit", "repeated_faces"}) {
@@ -152,18 +137,12 @@ GridProblem read_grid(const Input& input, NamedFiles& files, std::vector<std::st
     table.at_most_one({"box", key});
   }
   if (!table["file"] && !table["harmonic"]) table.fail("needs a file, or harmonic and box");
-  if (basis["kind"]) basis["kind"].choice({"grid"});
-  GridProblem problem;
-  problem.periodic =
-      basis["boundary"] ? basis["boundary"].choice({"periodic", "free"}) == 0 : !table["harmonic"];
-  if (const Input order = basis["order"]) {
-    problem.order = order.integer(2, 12);
-    if (problem.order % 2 != 0) order.fail("must be even");
-  }
-  problem.potential = table["file"]
-                          ? tabulated(table, basis["spacing"], problem.periodic, files, warnings)
-                          : oscillator(table, basis["spacing"], problem.periodic);
-  read_shape(basis, problem);
+  HamiltonianProblem problem;
+  read_basis(basis, !table["harmonic"], problem, warnings);
+  const GridChoice choice(basis, problem);
+  problem.potential = table["file"] ? tabulated(table, choice, problem.periodic, files, warnings)
+                                    : oscillator(table, choice, problem.periodic);
+  read_regions(basis, problem);
   read_projectors(input["species"], problem);
   return problem;
 }

@@ -14,14 +14,16 @@ std::array<int, 2> read_pair(const Input& value) {
 }
 
 void read_plane(const Input& table, NamedFiles& files, PoissonProblem& problem) {
-  detail::Field field = read_cube(table, files);
+  detail::Field field = read_cube(table, "file", files);
   const detail::Box& box = field.box;
   std::vector<int> axes;
   for (int axis = 0; axis < 3; ++axis) {
     if (box.counts[axis] > 1) axes.push_back(axis);
   }
   if (axes.size() != 2)
-    table["file"].fail("must be a plane: a cube with one point along one of its axes");
+    table["file"].fail(
+        "must be a plane, with one point along one of its axes; a cube of charge goes in "
+        "poisson.density");
   for (int k = 0; k < 2; ++k) {
     problem.points[k] = box.counts[axes[k]];
     problem.spacing[k] = length(box.steps[axes[k]]);
@@ -47,19 +49,40 @@ void read_rectangle(const Input& table, const Input& spacing, PoissonProblem& pr
   if (const Input value = table["uniform"])
     problem.uniform = value.number(Quantity::pure, -1e100, 1e100);
   if (const Input value = table["sine"]) problem.sine = read_pair(value);
-  if (!table["uniform"] && !table["sine"]) table.fail("needs a source: a file, sine or uniform");
+  if (!table["uniform"] && !table["sine"])
+    table.fail("needs a source: a density, a file, sine or uniform");
 }
 
-}  // namespace
+detail::HartreeProblem read_density(const Input& input, NamedFiles& files,
+                                    std::vector<std::string>& warnings) {
+  const Input table = input["poisson"];
+  const Input solver = input["solver"];
+  for (const char* key : {"file", "box", "points", "sine", "uniform"})
+    table.at_most_one({"density", key});
+  for (const Input& other :
+       {input["basis"]["spacing"], solver["tolerance"], solver["max_iterations"]}) {
+    if (other) other.fail("cannot go with a density, which is solved directly on its own points");
+  }
+  if (solver["method"]) solver["method"].choice({"fft"});
+  detail::HartreeProblem problem{read_cube(table, "density", files)};
+  if (const Input boundary = input["basis"]["boundary"])
+    problem.periodic = boundary.choice({"periodic", "free"}) == 0;
+  drop_repeated_faces(table, problem.periodic, problem.density, warnings);
+  for (const double value : problem.density.values) {
+    if (std::abs(value) > 1e100) table["density"].fail("has values beyond 1e100");
+  }
+  const detail::Index3& counts = problem.density.box.counts;
+  if (!problem.periodic && *std::min_element(counts.begin(), counts.end()) == 1)
+    table["density"].fail("needs more than one point along each axis, for free boundaries");
+  return problem;
+}
 
-PoissonInput parse_poisson_input(const TextFile& file) {
-  const Input input =
-      Input::parse(file, keys_of({{"poisson.", "file value length_unit box points sine uniform"},
-                                  {"basis.", "spacing"},
-                                  {"solver.", "method tolerance max_iterations"}}));
-  NamedFiles files(file, input);
+PoissonProblem read_membrane(const Input& input, NamedFiles& files) {
   const Input table = input["poisson"];
   const Input spacing = input["basis"]["spacing"];
+  for (const Input& other : {input["basis"]["boundary"], table["repeated_faces"]}) {
+    if (other) other.fail("needs poisson.density");
+  }
   for (const char* key : {"box", "points", "sine", "uniform"}) table.at_most_one({"file", key});
   if (spacing && (table["file"] || table["points"]))
     spacing.fail("cannot go with a file or with points");
@@ -72,7 +95,26 @@ PoissonInput parse_poisson_input(const TextFile& file) {
     problem.tolerance = value.number(Quantity::pure, 1e-30, 1);
   if (const Input value = solver["max_iterations"])
     problem.max_iterations = value.integer(0, 2000000000);
-  return {std::move(problem), files.paths()};
+  return problem;
+}
+
+}  // namespace
+
+PoissonInput parse_poisson_input(const TextFile& file) {
+  const Input input = Input::parse(
+      file, keys_of({{"poisson.",
+                      "density file value length_unit repeated_faces box points sine uniform"},
+                     {"basis.", "spacing boundary"},
+                     {"solver.", "method tolerance max_iterations"}}));
+  NamedFiles files(file, input);
+  PoissonInput read;
+  if (input["poisson"]["density"]) {
+    read.problem = read_density(input, files, read.warnings);
+  } else {
+    read.problem = read_membrane(input, files);
+  }
+  read.files = files.paths();
+  return read;
 }
 
 }  // namespace kokkr::io

@@ -1,14 +1,17 @@
 // The input file of `kokkr poisson`; docs/poisson.md describes it.
 #pragma once
 
+#include <variant>
+
 #include <kokkr/grid/poisson_problem.hpp>
 #include <kokkr/io/text.hpp>
 
 namespace kokkr::io {
 
 struct PoissonInput {
-  detail::PoissonProblem problem;
+  std::variant<detail::PoissonProblem, detail::HartreeProblem> problem;
   std::vector<std::filesystem::path> files;  // that the input names
+  std::vector<std::string> warnings;
 };
 
 PoissonInput parse_poisson_input(const TextFile& file);

@@ -12,7 +12,7 @@ constexpr int most_states = 20000, most_steps = 10000000;
 std::vector<std::string> states_keys() {
   std::vector<std::string> keys =
       keys_of({{"potential.", "file unit value length_unit repeated_faces harmonic box"},
-               {"basis.", "kind order spacing boundary shape radius"},
+               {"basis.", "kind order cutoff fine_radius spacing boundary shape radius"},
                {"states.", "count k_points occupation"},
                {"solver.", "method tolerance max_iterations"},
                {"propagation.", "method time_step steps duration kick order tolerance max_energy"},
@@ -47,8 +47,8 @@ void read_states(const Input& table, bool propagates, detail::StatesProblem& pro
   problem.k_points.clear();
   for (const Input& entry : table["k_points"].list(1, propagates ? 1 : 100000)) {
     problem.k_points.push_back(read_triple(entry));
-    require_extent(entry, problem.k_points.back(), problem.grid.potential.box);
-    if (length(problem.k_points.back()) > 0 && (propagates || !problem.grid.periodic))
+    require_extent(entry, problem.k_points.back(), problem.hamiltonian.potential.box);
+    if (length(problem.k_points.back()) > 0 && (propagates || !problem.hamiltonian.periodic))
       entry.fail(propagates ? "must be [0, 0, 0] for a propagation"
                             : R"(needs basis.boundary = "periodic")");
   }
@@ -103,14 +103,15 @@ StatesInput parse_states_input(const TextFile& file, bool propagates) {
   const Input input = Input::parse(file, states_keys());
   NamedFiles files(file, input);
   StatesInput read;
-  read.problem.grid = read_grid(input, files, read.warnings);
+  read.problem.hamiltonian = read_hamiltonian(input, files, read.warnings);
   read_states(input["states"], propagates, read.problem);
   if (propagates)
     read.problem.tolerance = 1e-9;  // what is left of other levels shows in the dipole
   read_eigensolver(input["solver"], read.problem);
   if (const Input value = input["output"]["orbitals"]) read.problem.keep_orbitals = value.boolean();
   if (propagates)
-    read.propagation = read_propagation(input["propagation"], read.problem.grid.potential.box);
+    read.propagation =
+        read_propagation(input["propagation"], read.problem.hamiltonian.potential.box);
   read.files = files.paths();
   return read;
 }

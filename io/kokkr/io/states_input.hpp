@@ -1,8 +1,8 @@
 // The input file of `kokkr states` and `kokkr propagate`; docs/states.md describes it.
 #pragma once
 
-#include <kokkr/grid/states_problem.hpp>
 #include <kokkr/io/text.hpp>
+#include <kokkr/states/states_problem.hpp>
 
 namespace kokkr::io {
 

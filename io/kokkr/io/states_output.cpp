@@ -22,6 +22,13 @@ void write_list(const Hdf5Writer& file, const std::string& path,
 
 }  // namespace
 
+void write_on_grid(const Hdf5Writer& file, const std::string& path, const detail::Box& box,
+                   const std::vector<double>& values) {
+  write_list(file, "/grid/origin", {box.origin.x, box.origin.y, box.origin.z});
+  write_vectors(file, "/grid/steps", {box.steps.begin(), box.steps.end()});
+  file.dataset(path, Shape(box.counts.begin(), box.counts.end()), values);
+}
+
 std::string eigenvalue_table(const detail::StatesProblem& problem,
                              const detail::StatesResults& results) {
   std::string text = "#    k  state   eigenvalue (Ry)   residual\n";
@@ -35,17 +42,15 @@ std::string eigenvalue_table(const detail::StatesProblem& problem,
 
 void write_states(const Hdf5Writer& file, const detail::StatesProblem& problem,
                   const detail::StatesResults& results) {
-  const detail::Box& box = problem.grid.potential.box;
-  const Shape grid(box.counts.begin(), box.counts.end());
+  const detail::Box& box = problem.hamiltonian.potential.box;
+
   Shape states{problem.k_points.size(), static_cast<std::size_t>(problem.count)};
   file.dataset("/eigenvalues", states, results.eigenvalues);
   file.dataset("/residual", states, results.residuals);
   file.outcomes("/status", {states[0]}, results.status);
   write_vectors(file, "/k_points", problem.k_points);
-  write_list(file, "/grid/origin", {box.origin.x, box.origin.y, box.origin.z});
-  write_vectors(file, "/grid/steps", {box.steps.begin(), box.steps.end()});
-  file.dataset("/density", grid, results.density);
-  states.insert(states.end(), grid.begin(), grid.end());
+  write_on_grid(file, "/density", box, results.density);
+  states.insert(states.end(), box.counts.begin(), box.counts.end());
   if (problem.keep_orbitals) file.dataset("/orbitals", states, results.orbitals);
 }
 

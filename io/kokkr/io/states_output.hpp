@@ -1,12 +1,16 @@
 // The results of `kokkr states` and `kokkr propagate`, as tables, plots and HDF5.
 #pragma once
 
-#include <kokkr/grid/states_problem.hpp>
-#include <kokkr/grid/states_results.hpp>
 #include <kokkr/io/hdf5_writer.hpp>
 #include <kokkr/io/plot.hpp>
+#include <kokkr/states/states_problem.hpp>
+#include <kokkr/states/states_results.hpp>
 
 namespace kokkr::io {
+
+/// With the box in /grid.
+void write_on_grid(const Hdf5Writer& file, const std::string& path, const detail::Box& box,
+                   const std::vector<double>& values);
 
 std::string eigenvalue_table(const detail::StatesProblem& problem,
                              const detail::StatesResults& results);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <kokkr/block/schedule.hpp>
+#include <kokkr/cost/allowances.hpp>
 #include <kokkr/perf/footprint.hpp>
 
 namespace kokkr::detail {
@@ -25,8 +26,7 @@ constexpr double buffer_bytes = 6e6;
 /// For uploads.
 constexpr double pinned_bytes = 67e6;
 
-/// The results of at least one energy are put together at a time, in this many copies.
-constexpr double slab_bytes = 64e6;
+/// While results are put together or saved.
 constexpr double result_copies = 3;
 
 double padded_bytes(int block_size, const MachineModel& machine) {
@@ -36,8 +36,10 @@ double padded_bytes(int block_size, const MachineModel& machine) {
 
 /// They wait for the next checkpoint, which copies them.
 double unsaved_bytes(double all, double seconds) {
-  const double interval = std::clamp(0.05 * seconds, 5.0, 600.0);
-  return seconds < interval ? all : result_copies * std::min(134e6, all * interval / seconds);
+  const double interval = checkpoint_interval(seconds);
+  return seconds < interval
+             ? all
+             : result_copies * std::min(most_unsaved_bytes, all * interval / seconds);
 }
 
 }  // namespace

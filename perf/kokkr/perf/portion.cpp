@@ -1,12 +1,11 @@
 #include <algorithm>
 
 #include <kokkr/block/schedule.hpp>
+#include <kokkr/cost/allowances.hpp>
 #include <kokkr/perf/portion.hpp>
 
 namespace kokkr::detail {
 namespace {
-
-constexpr double max_rounds = 32;
 
 /// What stays of A among the streaming vectors, and of a whole batch. The fit finds what a miss
 /// costs.
@@ -41,7 +40,8 @@ RowCounts estimate_rows(const Portion& portion) {
   };
   const double all = sites(portion.sources);
   const double foreign = std::max(0.0, all - portion.sources);
-  const double rounds = std::min(max_rounds, std::round(portion.sources / portion.batch.sources));
+  const double rounds =
+      std::min<double>(max_rounds, std::round(portion.sources / portion.batch.sources));
   // Half way, a rank holds the rows of two rounds and those along the cut through its region.
   const double cut = std::max(0.0, 2 * sites(portion.sources / 2) - all);
   const double held = std::min(all, cut + sites(2 * portion.sources / rounds));
@@ -94,8 +94,7 @@ perf::Exchange exchange_of(const Portion& portion, bool on_gpu) {
   // Passes over a vector in one application: see sqmr.cpp and tfqmr.cpp.
   const bool symmetric = portion.method != Method::tfqmr;
   // A large vector leaves a GPU's cache between a row and its far neighbours. Counters show two
-  // more
-  // passes over the one that is multiplied.
+  // more passes over the one that is multiplied.
   const double vector = portion.batch.sources * portion.zone * block;
   const double reads =
       (symmetric ? 7 : 4.5) + (on_gpu ? 2 * uncached(vector, cached_batch_bytes) : 0);

@@ -44,7 +44,7 @@ int Davidson::correct(const States& basis, double tolerance) {
   space.for_each({{x, Use::read}, {hx, Use::read}, {fresh, Use::write}},
                  [&](int k, const auto& at) {
                    space.combine(at[2], {{{1}, at[1]}, {negated(ritz_.values_of(open[k])), at[0]}});
-                   ritz_.precondition(at[2], at[2]);
+                   ritz_.precondition(open[k], at[2], at[2]);
                  });
 
   const int size = count(fresh) * ritz_.width();

@@ -31,7 +31,7 @@ EigenReport lowest_states(const Kokkos::DefaultExecutionSpace& space, const Solv
     detail::fence(space);
     detail::bridge(to, 0, layout, places.data(), image, true);
   };
-  const detail::Lowest lowest = detail::find_lowest(*states, apply, wanted, options);
+  const detail::Lowest lowest = detail::find_lowest(*states, {apply, wanted}, options);
   states->for_each({{lowest.states, detail::StateSpace::Use::read}},
                    [&](int batch, const auto& at) {
                      detail::bridge(x, batch * layout.width, layout, places.data(), at[0], false);

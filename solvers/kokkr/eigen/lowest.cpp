@@ -15,10 +15,10 @@ constexpr double diis_start = 1e-2;
 
 class EigenSearch {
  public:
-  EigenSearch(StateSpace& space, const StateOperator& h, int wanted, const EigenOptions& options)
+  EigenSearch(StateSpace& space, const EigenProblem& problem, const EigenOptions& options)
       : options_(options),
-        ritz_(space, h, wanted,
-              divide_up(eigen_demand(wanted, options.method).states, space.layout().width)),
+        ritz_(space, problem,
+              divide_up(eigen_demand(problem.wanted, options.method).states, space.layout().width)),
         davidson_(ritz_) {}
 
   Lowest run() {
@@ -97,9 +97,8 @@ StateDemand eigen_demand(int wanted, EigenMethod method) {
           method == EigenMethod::rmm_diis ? diis_work : RitzStates::own_work + 1};
 }
 
-Lowest find_lowest(StateSpace& space, const StateOperator& h, int wanted,
-                   const EigenOptions& options) {
-  return EigenSearch(space, h, wanted, options).run();
+Lowest find_lowest(StateSpace& space, const EigenProblem& problem, const EigenOptions& options) {
+  return EigenSearch(space, problem, options).run();
 }
 
 }  // namespace kokkr::detail

@@ -6,12 +6,14 @@ namespace kokkr::detail {
 
 using Use = StateSpace::Use;
 
-RitzStates::RitzStates(StateSpace& given, const StateOperator& h, int wanted_states, int batches)
+RitzStates::RitzStates(StateSpace& given, const EigenProblem& problem, int batches)
     : space(given),
-      wanted(wanted_states),
+      wanted(problem.wanted),
       x(space.allocate(batches)),
       hx(space.allocate(batches)),
-      h_(h) {
+      h_(problem.h),
+      kinetic_means_(batches) {
+  if (problem.kinetic) kinetic_ = space.field(*problem.kinetic);
   bounds_ = bound_spectrum(space, [&](const double* from, double* to) { apply(from, to); });
   space.for_each({{x, Use::write}},
                  [&](int /*batch*/, const auto& at) { space.randomize(at[0], ++seed_, 0); });
@@ -36,6 +38,7 @@ void RitzStates::refresh() {
 void RitzStates::measure_residuals() {
   residuals.clear();
   space.for_each({{x, Use::read}, {hx, Use::read}}, [&](int batch, const auto& at) {
+    if (kinetic_) kinetic_means_[batch] = space.dots(at[0], at[0], kinetic_->get());
     space.combine(space.work(0), {{{1}, at[1]}, {negated(values_of(batch)), at[0]}});
     for (const Scalar square : space.dots(space.work(0), space.work(0), nullptr))
       residuals.push_back(count(residuals) < count(values) ? std::sqrt(square.real()) : NAN);
@@ -82,7 +85,15 @@ double RitzStates::spread() const {
   return std::max(values.back() - values.front(), 1e-6 * (bounds_.high - bounds_.low));
 }
 
-void RitzStates::precondition(const double* from, double* to) {
+// Waves far above a state's own kinetic energy hardly feel the potential.
+void RitzStates::precondition(int batch, const double* from, double* to) {
+  if (!kinetic_) return invert_by_polynomial(from, to);
+  PerState shifts = kinetic_means_[batch];
+  for (Scalar& shift : shifts) shift = std::max(shift.real(), spread());
+  space.divide(to, from, kinetic_->get(), shifts);
+}
+
+void RitzStates::invert_by_polynomial(const double* from, double* to) {
   constexpr double highest_degree = 24;
   const double shift = std::min(values.front(), bounds_.low + spread()) - spread();
   const double top = 1.01 * (bounds_.high - shift);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <kokkr/eigen/lanczos.hpp>
+#include <kokkr/eigen/lowest.hpp>
 
 namespace kokkr::detail {
 
@@ -12,7 +13,7 @@ class RitzStates {
   static constexpr int own_work = 3;
 
   /// Starts from random states.
-  RitzStates(StateSpace& given, const StateOperator& h, int wanted_states, int batches);
+  RitzStates(StateSpace& given, const EigenProblem& problem, int batches);
 
   int width() const { return space.layout().width; }
   int size() const { return count(x) * width(); }
@@ -42,9 +43,9 @@ class RitzStates {
   /// The width of the levels that are held: the scale on which residuals are large or small.
   double spread() const;
 
-  /// Sets `to` to roughly (H - shift)^-1 `from`, for a shift below all levels, by a Chebyshev
-  /// polynomial. That needs nothing but H. The two may be the same.
-  void precondition(const double* from, double* to);
+  /// Sets `to` to roughly (H - shift)^-1 `from`, for a shift below the levels of that batch. The
+  /// two may be the same.
+  void precondition(int batch, const double* from, double* to);
 
   StateSpace& space;
   int wanted;
@@ -53,7 +54,12 @@ class RitzStates {
   double applications = 0;                // to single states
 
  private:
+  /// By a Chebyshev polynomial, which needs nothing but H.
+  void invert_by_polynomial(const double* from, double* to);
+
   const StateOperator& h_;
+  std::optional<std::shared_ptr<double>> kinetic_;
+  std::vector<PerState> kinetic_means_;  // of each batch
   SpectrumBounds bounds_{};
   std::uint64_t seed_ = 0;
 };

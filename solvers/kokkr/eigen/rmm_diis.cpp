@@ -11,6 +11,7 @@ class DiisHistory {
   DiisHistory(RitzStates& ritz, int batch)
       : ritz_(ritz),
         space_(ritz.space),
+        batch_(batch),
         shifts_(negated(ritz.values_of(batch))),
         squares_(ritz.width(), SmallMatrix(diis_steps + 1, diis_steps + 1)) {}
 
@@ -20,7 +21,7 @@ class DiisHistory {
     note(0);
     double* direction = space_.work(diis_work - 2);
     double* image = space_.work(diis_work - 1);
-    ritz_.precondition(residual(0), direction);
+    ritz_.precondition(batch_, residual(0), direction);
     PerState lengths;
     for (int step = 1; step <= diis_steps; ++step) {
       ritz_.apply(direction, image);
@@ -32,7 +33,7 @@ class DiisHistory {
       note(step);
       double* mixed = step < diis_steps ? residual(step + 1) : image;
       mix(step, x, mixed);
-      ritz_.precondition(mixed, direction);
+      ritz_.precondition(batch_, mixed, direction);
     }
     space_.combine(x, {{{1}, x}, {lengths, direction}});
   }
@@ -65,6 +66,7 @@ class DiisHistory {
 
   RitzStates& ritz_;
   StateSpace& space_;
+  int batch_;
   PerState shifts_;
   std::vector<SmallMatrix> squares_;  // the overlaps of each state's residuals
 };

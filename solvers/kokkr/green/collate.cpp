@@ -4,6 +4,7 @@
 
 #include <kokkr/base/error.hpp>
 #include <kokkr/base/memory.hpp>
+#include <kokkr/cost/allowances.hpp>
 #include <kokkr/green/collate.hpp>
 #include <kokkr/green/observables.hpp>
 #include <kokkr/green/summariser.hpp>
@@ -12,9 +13,6 @@
 
 namespace kokkr::detail {
 namespace {
-
-/// Of one rank, unless one energy has more.
-constexpr double slab_bytes = 64e6;
 
 class Collation {
  public:

@@ -23,8 +23,7 @@ Forms iterate(const GreenProblem& problem, Engine& engine, const std::vector<Sca
   // residual.
   options.tolerance = tolerance.value_or(0.01 * std::sqrt(problem.accuracy));
   options.progress = [&](const Progress& now) {
-    const double share = std::log(now.estimate) / std::log(options.tolerance);
-    progress(share > 0 ? std::min(share, 0.99) : 0);
+    progress(share_of_digits(now.estimate, options.tolerance));
   };
   return tolerance ? forms_to_tolerance(engine, options, constants)
                    : forms_to_accuracy(engine, options, constants, problem.accuracy);

@@ -2,6 +2,7 @@
 #include <atomic>
 #include <mutex>
 
+#include <kokkr/cost/allowances.hpp>
 #include <kokkr/green/timetable.hpp>
 #include <kokkr/kkr/zones.hpp>
 
@@ -9,7 +10,7 @@ namespace kokkr::detail {
 namespace {
 
 using Rounds = std::uint32_t;  // a bit for each
-constexpr int max_rounds = 32;
+static_assert(max_rounds == 8 * sizeof(Rounds));
 
 int first_of(Rounds rounds) { return __builtin_ctz(rounds); }
 int last_of(Rounds rounds) { return max_rounds - 1 - __builtin_clz(rounds); }

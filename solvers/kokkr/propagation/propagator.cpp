@@ -15,18 +15,27 @@ double total(const PerState& values) {
   return std::accumulate(values.begin(), values.end(), Scalar()).real();
 }
 
-/// The states that fill up the last batch are zero.
-States kicked(StateSpace& space, const std::vector<Vector3>& positions,
+/// The kick is the exponential of the position within the basis, and so keeps the norm in any. The
+/// states that fill up the last batch are zero.
+States kicked(StateSpace& space, Hamiltonian& hamiltonian,
               const std::vector<std::vector<Scalar>>& start, const Vector3& kick) {
+  const StateOperator phase = [&](const double* x, double* y) {
+    hamiltonian.apply_position(-1 * kick, x, y);
+  };
+  const auto [low, high] = length(kick) > 0 ? bound_spectrum(space, phase) : SpectrumBounds{};
+  const int parts = static_cast<int>(std::ceil(std::max(-low, high)));
+  Propagation part;
+  part.order = 16;
+  part.time_step = 1.0 / std::max(1, parts);
+
   const int width = space.layout().width;
   States states = space.allocate(divide_up(count(start), width));
   space.for_each({{states, Use::write}}, [&](int batch, const auto& at) {
     std::vector<Scalar> values;
-    for (int state = batch * width; state < std::min(count(start), (batch + 1) * width); ++state) {
-      for (int point = 0; point < count(positions); ++point)
-        values.push_back(start[state][point] * std::polar(1.0, dot(kick, positions[point])));
-    }
+    for (int state = batch * width; state < std::min(count(start), (batch + 1) * width); ++state)
+      values.insert(values.end(), start[state].begin(), start[state].end());
     space.assign(at[0], values);
+    for (int k = 0; k < parts; ++k) advance(space, phase, part, at[0]);
   });
   return states;
 }
@@ -52,24 +61,16 @@ void require_stable(StateSpace& space, const StateOperator& h, const Propagation
   const double largest = std::max(-low, high);
   const double longest = taylor_limit(propagation.order) / largest;
   require(propagation.time_step <= longest,
-          "a time_step of {:g} is unstable: this grid has energies up to {:.4g} Ry, so the Taylor "
+          "a time_step of {:g} is unstable: this basis has energies up to {:.4g} Ry, so the Taylor "
           "series needs one below {:.3g}; method = \"lanczos\" takes any",
           propagation.time_step, largest, 0.995 * longest);
 }
 
-Trajectory propagate(StateSpace& space, const StateOperator& h, const Domain& domain,
+Trajectory propagate(StateSpace& space, Hamiltonian& hamiltonian,
                      const std::vector<std::vector<Scalar>>& start, double occupation,
                      const Propagation& propagation, const std::function<void(double)>& progress) {
-  std::vector<Vector3> positions;
-  for (const int index : domain.points())
-    positions.push_back(domain.box().position(domain.box().place(index)));
-  std::vector<std::shared_ptr<double>> axes;
-  for (const auto axis : {&Vector3::x, &Vector3::y, &Vector3::z}) {
-    std::vector<double> values(positions.size());
-    std::transform(positions.begin(), positions.end(), values.begin(), std::mem_fn(axis));
-    axes.push_back(space.field(values));
-  }
-  const States states = kicked(space, positions, start, propagation.kick);
+  const StateOperator h = hamiltonian.as_operator();
+  const States states = kicked(space, hamiltonian, start, propagation.kick);
 
   Trajectory trajectory;
   trajectory.streamed = space.streams();
@@ -81,10 +82,8 @@ Trajectory propagate(StateSpace& space, const StateOperator& h, const Domain& do
     space.for_each({{states, Use::change}}, [&](int /*batch*/, const auto& at) {
       if (step > 0)
         trajectory.applications += space.layout().width * advance(space, h, propagation, at[0]);
-      const auto mean = [&](const double* field) { return total(space.dots(at[0], at[0], field)); };
-      norm += mean(nullptr) / count(start);
-      dipole = dipole +
-               occupation * Vector3{mean(axes[0].get()), mean(axes[1].get()), mean(axes[2].get())};
+      norm += total(space.dots(at[0], at[0], nullptr)) / count(start);
+      dipole = dipole + occupation * hamiltonian.dipole(at[0]);
     });
     if (!(norm < 2)) break;
     progress(1.0 * step / propagation.steps);

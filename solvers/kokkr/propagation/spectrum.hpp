@@ -1,8 +1,8 @@
 // The absorption spectrum, from the dipole after a kick.
 #pragma once
 
-#include <kokkr/grid/states_problem.hpp>
-#include <kokkr/grid/states_results.hpp>
+#include <kokkr/states/states_problem.hpp>
+#include <kokkr/states/states_results.hpp>
 
 namespace kokkr::detail {
 

@@ -33,6 +33,7 @@ class Kokkr(CMakePackage, CudaPackage):
     variant("mpi", default=True, description="Run kokkr green on many ranks")
     variant("hdf5", default=True, description="Read and write HDF5 files")
     variant("kernels", default=True, description="Use Kokkos Kernels, for the eigensolvers")
+    variant("fft", default=True, description="Use FFTW or cuFFT, for plane waves and densities")
     variant("fortran", default=True, description="Build the modules kokkr and tfqmrgpu")
     variant("shared", default=True, description="Build shared libraries")
 
@@ -63,6 +64,7 @@ class Kokkr(CMakePackage, CudaPackage):
         )
 
     depends_on("lapack")
+    depends_on("fftw@3:", when="+fft~cuda")
     depends_on("fmt@9:")
     depends_on("fmt+pic", when="+shared ^fmt~shared")
     depends_on("tomlplusplus@3.3:")
@@ -77,6 +79,7 @@ class Kokkr(CMakePackage, CudaPackage):
             self.define_from_variant("KOKKR_ENABLE_MPI", "mpi"),
             self.define_from_variant("KOKKR_ENABLE_HDF5", "hdf5"),
             self.define_from_variant("KOKKR_ENABLE_KERNELS", "kernels"),
+            self.define_from_variant("KOKKR_ENABLE_FFT", "fft"),
             self.define_from_variant("KOKKR_ENABLE_FORTRAN", "fortran"),
             self.define("KOKKR_BUILD_TESTS", self.run_tests),
             self.define("KOKKR_BUILD_BENCHMARKS", False),

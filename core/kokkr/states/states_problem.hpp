@@ -5,31 +5,27 @@
 #include <optional>
 
 #include <kokkr/base/method.hpp>
-#include <kokkr/grid/field.hpp>
+#include <kokkr/grid/region.hpp>
+#include <kokkr/states/projector_shell.hpp>
 
 namespace kokkr::detail {
 
-/// Hartwigsen, Goedecker and Hutter's Gaussian projectors of one l.
-struct ProjectorShell {
-  int l;
-  double radius;
-  std::vector<std::vector<double>> strength;  // symmetric, with a row for each radial function
-};
-
-/// H = -laplace + V + the projectors.
-struct GridProblem {
-  enum class Shape { box, sphere, spheres };  // in the box's middle, or around the atoms
+/// H = -laplace + V + the projectors, with V on a grid, and the basis for it.
+struct HamiltonianProblem {
+  enum class Kind { grid, plane_waves, wavelets };
 
   Field potential;
   std::map<int, std::vector<ProjectorShell>> projectors = {};  // by atomic number
   bool periodic = true;  // or else states vanish outside the domain
-  int order = 8;
-  Shape shape = Shape::box;
-  double radius = 0;
+  int order = 8;         // of the differences
+  Enclosure domain = {};
+  Kind kind = Kind::grid;
+  double cutoff = 0;                   // of the plane waves
+  std::optional<Enclosure> fine = {};  // where there are wavelets
 };
 
 struct StatesProblem {
-  GridProblem grid;
+  HamiltonianProblem hamiltonian;
   int count = 1;
   std::vector<Vector3> k_points{{0, 0, 0}};  // in reciprocal cell vectors
   EigenMethod method = EigenMethod::davidson;

@@ -12,12 +12,12 @@ struct StatesResults {
   std::vector<Outcome> status;                 // [k]
   int iterations = 0;
   double applications = 0;
-  int points = 0;  // of the domain
+  int points = 0;  // of the largest basis
   bool streamed = false;
 
-  // On the root alone, and on the whole box.
+  // On the whole box.
   std::vector<double> density;   // per Bohr^3, as a mean over the k-points
-  std::vector<Scalar> orbitals;  // [k][state][point], if they are kept
+  std::vector<Scalar> orbitals;  // [k][state][point], on the root, if they are kept
 
   Outcome worst() const { return *std::max_element(status.begin(), status.end()); }
 };

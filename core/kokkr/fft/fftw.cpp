@@ -1,0 +1,67 @@
+// FFTW's serial interface, which other libraries offer too. Kokkos' threads share a transform's
+// planes, and then its columns.
+#include <fftw3.h>
+
+#include <kokkr/fft/fft.hpp>
+#include <kokkr/states/lanes.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// Both directions of `many` transforms whose values interleave.
+class FftwPlans {
+ public:
+  FftwPlans(const std::vector<int>& counts, int many, int stride) {
+    // An estimate takes no time and is the same in every run. It only looks at the alignment.
+    alignas(64) fftw_complex place = {};
+    for (const int sign : {FFTW_FORWARD, FFTW_BACKWARD}) {
+      fftw_plan plan =
+          fftw_plan_many_dft(count(counts), counts.data(), many, &place, nullptr, stride, 1, &place,
+                             nullptr, stride, 1, sign, FFTW_ESTIMATE);
+      if (plan == nullptr) throw ResourceError("FFTW cannot plan a transform");
+      plans_.emplace_back(plan, fftw_destroy_plan);
+    }
+  }
+
+  void run(double* values, Towards towards) const {
+    auto* complex = reinterpret_cast<fftw_complex*>(values);
+    fftw_execute_dft(plans_[towards == Towards::waves ? 0 : 1].get(), complex, complex);
+  }
+
+ private:
+  std::vector<std::shared_ptr<std::remove_pointer_t<fftw_plan>>> plans_;
+};
+
+Fft plan_columns(int length, int columns, int batch) {
+  const int most = std::min(16, columns);
+  const int groups = divide_up(columns, most);
+  const FftwPlans full({length}, most, columns);
+  const FftwPlans last({length}, columns - (groups - 1) * most, columns);
+  return [=](double* values, Towards towards) {
+    if (length == 1) return;
+    launch("kokkr::fft::columns", std::ptrdiff_t{batch} * groups, [&](std::ptrdiff_t item) {
+      const std::ptrdiff_t group = item % groups;
+      (group < groups - 1 ? full : last)
+          .run(values + 2 * (item / groups * length * columns + group * most), towards);
+    });
+  };
+}
+
+}  // namespace
+
+Fft plan_fft(const FftShape& shape) {
+  const int plane_size = shape.counts[1] * shape.counts[2];
+  const FftwPlans plane({shape.counts[1], shape.counts[2]}, 1, 1);
+  const Fft columns = plan_columns(shape.counts[0], plane_size, shape.batch);
+  return [=](double* values, Towards towards) {
+    launch("kokkr::fft::planes", std::ptrdiff_t{shape.batch} * shape.counts[0],
+           [&](std::ptrdiff_t item) { plane.run(values + 2 * item * plane_size, towards); });
+    columns(values, towards);
+  };
+}
+
+Fft plan_column_fft(int length, int columns) { return plan_columns(length, columns, 1); }
+
+std::string_view fft_library() { return "FFTW"; }
+
+}  // namespace kokkr::detail
