@@ -8,6 +8,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/block/scalar_matrix.cpp
   kokkr/block/schedule.cpp
   kokkr/block/shape.cpp
+  kokkr/gemm/share_tuner.cpp
   kokkr/grid/domain.cpp
   kokkr/grid/field.cpp
   kokkr/grid/laplacian.cpp

@@ -1,15 +1,17 @@
-"""Prints the medians of kokkr-bench runs as ratios to zgemm.
+"""Prints the medians of kokkr-bench runs as ratios to zgemm and stream.
 
 usage: summarise.py RUN.json...
 """
 
 import argparse
 import json
+import re
 import statistics
 from collections import defaultdict
 from pathlib import Path
 
-COUNTERS = ("real_time", "flops", "bytes_per_second", "vectors")
+RATIOS = ("vectors", "hidden", "over_ffts", "over_better", "cpu_share")
+COUNTERS = ("real_time", "flops", "bytes_per_second", *RATIOS)
 
 
 class Run:
@@ -23,25 +25,30 @@ class Run:
         for entry in data["benchmarks"]:
             if entry["run_type"] == "iteration" and not entry.get("error_occurred"):
                 for counter in entry.keys() & COUNTERS:
-                    samples[entry["name"].removesuffix("/real_time")][counter].append(
-                        entry[counter]
-                    )
+                    name = re.sub(r"/(iterations:\d+|real_time)", "", entry["name"])
+                    samples[name][counter].append(entry[counter])
         self.results = {
             name: {counter: statistics.median(values) for counter, values in counters.items()}
             for name, counters in sorted(samples.items())
         }
-        self.peak = self.results["zgemm"]["flops"]
+
+    def figures(self, result: dict[str, float]) -> str:
+        for counter, unit, limit in (
+            ("flops", "GFlop/s", "zgemm"),
+            ("bytes_per_second", "GB/s", "stream"),
+        ):
+            if counter not in result:
+                continue
+            rate = f"{result[counter] / 1e9:10.1f} {unit:8}"
+            if limit not in self.results:
+                return rate
+            return f"{rate}{result[counter] / self.results[limit][counter]:6.3f} of {limit}"
+        return "".join(f"{result[ratio]:10.3f} {ratio}" for ratio in RATIOS if ratio in result)
 
     def print_table(self) -> None:
-        print(f"{self.machine:44}{'microseconds':>13}{'GFlop/s':>10}{'of zgemm':>10}")
+        print(f"{self.machine:44}{'microseconds':>13}")
         for name, result in self.results.items():
-            if "flops" in result:
-                figures = f"{result['flops'] / 1e9:10.1f}{result['flops'] / self.peak:10.3f}"
-            elif "vectors" in result:
-                figures = f"{result['vectors']:10.2f} vectors"
-            else:
-                figures = f"{result['bytes_per_second'] / 1e9:10.1f} GB/s"
-            print(f"{name:44}{result['real_time']:13.1f}{figures}")
+            print(f"{name:44}{result['real_time']:13.1f}{self.figures(result)}")
 
 
 def main() -> None:

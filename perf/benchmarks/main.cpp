@@ -9,8 +9,8 @@
 namespace {
 
 template <class... Arguments>
-void add(const std::string& name, Arguments... arguments) {
-  benchmark::RegisterBenchmark(name.c_str(), arguments...)
+auto* add(const std::string& name, Arguments... arguments) {
+  return benchmark::RegisterBenchmark(name.c_str(), arguments...)
       ->UseRealTime()
       ->Unit(benchmark::kMicrosecond);
 }
@@ -30,7 +30,8 @@ void add_split_products() {
     for (const auto& [m, n, k] : shapes) {
       add(std::string("split_gemm/") + (complex ? "complex" : "real") + "/m:" + std::to_string(m) +
               "/n:" + std::to_string(n) + "/k:" + std::to_string(k),
-          kokkr::bench::split_gemm, m, n, k, complex);
+          kokkr::bench::split_gemm, m, n, k, complex)
+          ->Iterations(21);
     }
   }
 }

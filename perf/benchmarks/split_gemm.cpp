@@ -27,23 +27,30 @@ void compare_shares(benchmark::State& state, int m, int n, int k) {
   SplitGemm tuned;
   SplitGemm on_cpu({1, {}});
   SplitGemm on_device({0, {}});
-  GemmProfile last;
-  for (int call = 0; call < 10; ++call) last = tuned(product);
-  const int calls = std::clamp(static_cast<int>(5e-3 / last.seconds), 1, 1000);
-
-  // The first call of a turn wakes the threads that the last way has put to sleep.
-  const auto once = [&](SplitGemm& way) { return [&, way = &way] { (*way)(product); }; };
-  const auto turn = [&](SplitGemm& way) {
-    return [&, way = &way] {
-      for (int call = 0; call < calls; ++call) (*way)(product);
-    };
+  const auto repeat_for = [&](double seconds, SplitGemm& way) {
+    const detail::Stopwatch watch;
+    GemmProfile last = way(product);
+    while (watch.seconds() < seconds) last = way(product);
+    return last;
   };
-  const std::vector<double> seconds = time_in_turn(
-      state,
-      {once(on_cpu), turn(on_cpu), once(tuned), turn(tuned), once(on_device), turn(on_device)});
-  state.counters["cpu_flops"] = calls * last.flops / seconds[1];
-  state.counters["gpu_flops"] = calls * last.flops / seconds[5];
-  state.counters["over_better"] = seconds[3] / std::min(seconds[1], seconds[5]);
+  for (int turn = 0; turn < 10; ++turn) repeat_for(0.03, tuned);
+  const GemmProfile cpu = repeat_for(0.05, on_cpu);
+  const int calls = 1 + static_cast<int>(0.02 / repeat_for(0.05, tuned).seconds);
+
+  // Each way first runs untimed, until the threads of the last have stopped spinning.
+  std::vector<std::function<void()>> ways;
+  for (SplitGemm* way : {&tuned, &on_device, &on_cpu}) {
+    if (way == &on_cpu && cpu.seconds > 3 * repeat_for(0.05, on_device).seconds) break;
+    ways.emplace_back([&, way] { repeat_for(0.04, *way); });
+    ways.emplace_back([&, way] {
+      for (int call = 0; call < calls; ++call) (*way)(product);
+    });
+  }
+  std::vector<double> seconds = time_in_turn(state, ways);
+  seconds.resize(6, calls * cpu.seconds);  // a CPU that is far behind is timed once
+  state.counters["cpu_flops"] = calls * cpu.flops / seconds[5];
+  state.counters["gpu_flops"] = calls * cpu.flops / seconds[3];
+  state.counters["over_better"] = seconds[1] / std::min(seconds[3], seconds[5]);
   state.counters["cpu_share"] = tuned(product).cpu_share;
 }
 

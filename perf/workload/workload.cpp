@@ -41,19 +41,30 @@ struct MortonOrder {
   bool operator()(const Site& a, const Site& b) const { return key(a) < key(b); }
 };
 
+struct BlockPlace {
+  int row, column;
+};
+
 struct FillBlocks {
   BlockElements<double, Space> elements;
   int size;
   double scale;
-  detail::Array<int, Space> on_diagonal;  // empty for a vector
+  detail::Array<BlockPlace, Space> places;  // empty for a vector
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t i) const {
     const int column = static_cast<int>(i % size);
     const int row = static_cast<int>(i / size % size);
     const std::ptrdiff_t block = i / size / size;
-    const bool one = row == column && on_diagonal.size() > 0 && on_diagonal(block) != 0;
+    std::uint64_t seed = i;
+    double one = 0;
+    if (places.size() > 0) {
+      const std::uint64_t m = places(block).row * size + row;
+      const std::uint64_t n = places(block).column * size + column;
+      seed = m < n ? (m << 32) + n : (n << 32) + m;
+      one = m == n ? 1 : 0;
+    }
     elements.set(block, row, column,
-                 {scale * random_value(2 * i) + (one ? 1 : 0), scale * random_value(2 * i + 1)});
+                 {scale * random_value(2 * seed) + one, scale * random_value(2 * seed + 1)});
   }
 };
 
@@ -102,10 +113,10 @@ Workload::Workload(int sources, int block_size)
       a(Space(), pattern.a, block_size),
       x(Space(), pattern.x, block_size, block_size),
       y(Space(), pattern.x, block_size, block_size) {
-  std::vector<int> on_diagonal;
+  std::vector<BlockPlace> places;
   for (int row = 0; row < pattern.a.rows(); ++row) {
     for (int k = pattern.a.row_start()[row]; k < pattern.a.row_start()[row + 1]; ++k) {
-      on_diagonal.push_back(pattern.a.column()[k] == row ? 1 : 0);
+      places.push_back({row, pattern.a.column()[k]});
     }
   }
   const Space space;
@@ -114,10 +125,9 @@ Workload::Workload(int sources, int block_size)
                                 std::ptrdiff_t{blocks.blocks()} * block_size * block_size);
   };
   const double scale = 1 / std::sqrt(2.0 / 3 * cluster_sites * block_size);
-  Kokkos::parallel_for(
-      "kokkr::bench::fill", elements_of(pattern.a),
-      FillBlocks{a.elements(), block_size, scale,
-                 detail::array_from(space, "kokkr::bench::diagonal", on_diagonal)});
+  Kokkos::parallel_for("kokkr::bench::fill", elements_of(pattern.a),
+                       FillBlocks{a.elements(), block_size, scale,
+                                  detail::array_from(space, "kokkr::bench::places", places)});
   Kokkos::parallel_for("kokkr::bench::fill", elements_of(pattern.x),
                        FillBlocks{x.elements(), block_size, 1, {}});
   detail::fence(space);

@@ -36,7 +36,7 @@ struct FccPattern {
 };
 
 /// Distinct random blocks: A = 1 + E, with the spectrum of E nearly filling the unit disc, so that
-/// an iteration neither ends nor blows up while it is timed.
+/// an iteration neither ends nor blows up while it is timed. E is symmetric, for symmetric QMR.
 struct Workload {
   Workload(int sources, int block_size);
 

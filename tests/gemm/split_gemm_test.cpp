@@ -102,7 +102,7 @@ TEST(SplitGemm, RefusesWhatBlasWouldAbortOn) {
 /// On a made-up machine whose GPU takes 1 s, and loses `hindrance` of its speed beside the CPU.
 double settled_share(double cpu_speed, double hindrance) {
   detail::ShareTuner tuner;
-  for (int call = 0; call < 10; ++call) {
+  for (int call = 0; call < 12; ++call) {
     const double share = tuner.next();
     const double cpu = share / cpu_speed;
     const double gpu = (1 - share) / (share > 0 ? 1 - hindrance : 1);
@@ -116,6 +116,24 @@ TEST(ShareTuner, SettlesOnTheFastestWay) {
   EXPECT_EQ(settled_share(0.01, 0), 0);
   EXPECT_EQ(settled_share(0.25, 0.3), 0);
   EXPECT_EQ(settled_share(30, 0), 1);
+}
+
+TEST(ShareTuner, OutlastsSlowFirstCallsAndFollowsAChange) {
+  detail::ShareTuner tuner;
+  const auto share_after = [&](double seconds, double on_cpu) {
+    double on_its_way = 0;
+    for (double last = -1; seconds > 0;) {
+      const double share = tuner.next();
+      if (std::exchange(last, share) != share) on_its_way = 0;
+      const double call = (share == 1 ? on_cpu : 1e-3) * (on_its_way < 0.02 ? 1 + share : 1);
+      tuner.record({'n', share, 1, 0, call, call, call});
+      on_its_way += call;
+      seconds -= call;
+    }
+    return tuner.next();
+  };
+  EXPECT_EQ(share_after(1, 0.8e-3), 1);
+  EXPECT_EQ(share_after(25, 2e-3), 0);
 }
 
 }  // namespace

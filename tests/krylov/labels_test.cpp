@@ -92,9 +92,11 @@ TEST_F(Tools, EveryKernelViewAndRegionIsLabelled) {
   EXPECT_THAT(labels,
               testing::IsSupersetOf({"kokkr::apply", "kokkr::tfqmr::turn", "kokkr::sqmr::turn",
                                      "kokkr::convolution", "kokkr::split_gemm"}));
+  // The last two are Kokkos Kernels' own.
   EXPECT_THAT(labels, testing::Each(testing::AnyOf(testing::StartsWith("kokkr::"),
                                                    testing::StartsWith("Kokkos::"),
-                                                   testing::StartsWith("KokkosBlas::"))));
+                                                   testing::StartsWith("KokkosBlas::"),
+                                                   testing::EndsWith("Dot Product Based GEMM"))));
 }
 
 TEST_F(Tools, AnIterationAllocatesNothing) {

@@ -6,9 +6,11 @@
 #ifdef __CUDA_ARCH__
 #define KOKKR_UNROLL_FOURFOLD _Pragma("unroll 4")
 #define KOKKR_UNROLL_WHOLE _Pragma("unroll")
+#define KOKKR_UNROLL_DEVICE _Pragma("unroll")
 #else
 #define KOKKR_UNROLL_FOURFOLD _Pragma("GCC unroll 4")
 #define KOKKR_UNROLL_WHOLE _Pragma("GCC unroll 64")
+#define KOKKR_UNROLL_DEVICE KOKKR_KEEP_LOOP
 #endif
 #ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
 #pragma nv_diag_suppress 1675  // it does not know these pragmas, but passes them on

@@ -42,13 +42,18 @@ struct FillBoxes : Round {
 };
 
 /// Items are the slots.
-struct ScaleBoxes {
-  Value* boxes;
+struct ScaleBoxes : Round {
   const double* potential;
-  std::ptrdiff_t slots;
 
-  KOKKOS_FUNCTION void operator()(std::ptrdiff_t item) const {
-    boxes[item] *= potential[static_cast<unsigned>(item) % static_cast<unsigned>(slots)];
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t slot) const {
+    const double factor = potential[slot];
+    int pair = 0;
+    for (; pair + 4 <= batch; pair += 4) {  // a GPU then has four loads under way
+      Value values[4];
+      for (int k = 0; k < 4; ++k) values[k] = boxes[(pair + k) * slots + slot];
+      for (int k = 0; k < 4; ++k) boxes[(pair + k) * slots + slot] = factor * values[k];
+    }
+    for (; pair < batch; ++pair) boxes[pair * slots + slot] *= factor;
   }
 };
 
@@ -134,9 +139,8 @@ void WaveTransform::to_waves(const double* x, double* y, int first) const {
 void WaveTransform::apply(const double* x, double* y) const {
   for (int first = 0; first < pairs_; first += shape_.batch) {
     to_points(x, first);
-    launch(
-        "kokkr::waves::potential", std::ptrdiff_t{count(potential_)} * shape_.batch,
-        ScaleBoxes{reinterpret_cast<Value*>(boxes_.data()), potential_.data(), count(potential_)});
+    launch("kokkr::waves::potential", count(potential_),
+           ScaleBoxes{round_of(boxes_, shape_, layout_, first, real_), potential_.data()});
     to_waves(x, y, first);
   }
 }

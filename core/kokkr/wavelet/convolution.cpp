@@ -7,79 +7,113 @@
 namespace kokkr::detail {
 namespace {
 
-/// A thread takes `Span` lanes, and keeps the sums of a run of places in registers. Threads that
-/// are neighbours read neighbouring lanes, and write whole points, so the transposition needs no
-/// buffer. All runs of a tile of columns follow each other, and find the rows that they share in a
-/// cache.
+/// A column is `Span` lanes of one of the others. A thread copies a run of rows of its columns into
+/// a window, and filters each column from there, a group of places at a time. On a GPU the window
+/// is in registers, and neighbouring threads write whole points. On a CPU it is in a cache, which
+/// could not hold the rows themselves: their stride puts them all into one set.
 template <int Span, int Reach>
 struct Convolution : Pass {
   using Register = typename Doubles<Span, StateExecution>::Type;
   static constexpr bool host = on_host<StateExecution>;
-  static constexpr int run = host ? 8 : 16;
-  static constexpr unsigned tile = host ? 512 / Span : 1024;
+  static constexpr int run = host ? 128 : 16, group = host ? 8 : run;
+  static constexpr int width = host ? 64 / Span : 1;
+
+  /// So many threads take one run after the other, and find the rows that those share in a cache.
+  static constexpr unsigned tile = host ? 1 : 1024;
+
+  /// An odd number of rows spreads the columns over a cache's sets.
+  using Column = Register[run + 2 * Reach + 1];
+
+  struct Window {
+    unsigned first_column;
+    int first, columns, places;
+    alignas(8 * Span) Column values[width];
+  };
 
   Filter filter;
   unsigned runs, columns;
 
-  KOKKOS_FORCEINLINE_FUNCTION const Register& at(const double* values, std::ptrdiff_t row,
+  KOKKOS_FORCEINLINE_FUNCTION const Register* at(const double* values, std::ptrdiff_t row,
                                                  unsigned column) const {
-    return reinterpret_cast<const Register*>(values)[row * columns + column];
+    return reinterpret_cast<const Register*>(values) + row * columns + column;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_rows(Register (&sums)[run], int first,
-                                            unsigned column) const {
-    int row = first - Reach;
+  KOKKOS_FORCEINLINE_FUNCTION void fill(Window& window) const {
+    int row = window.first - Reach;
     while (periodic && row < 0) row += length;
-    KOKKR_UNROLL_WHOLE
-    for (int k = 0; k < run + 2 * Reach; ++k) {
-      const Register value = row >= 0 && row < length ? at(from, row, column) : Register{};
-      KOKKR_UNROLL_WHOLE
-      for (int place = 0; place < run; ++place) {
-        const int offset = k - Reach - place;
-        if (offset < -Reach || offset > Reach) continue;
-        sums[place] = sums[place] + filter.weights[place % 2][Filter::long_reach + offset] * value;
-      }
+    KOKKR_UNROLL_DEVICE
+    for (int k = 0; k < window.places + 2 * Reach; ++k) {
+      const bool inside = row >= 0 && row < length;
+      for (int c = 0; c < window.columns; ++c)
+        window.values[c][k] = inside ? *at(from, row, window.first_column + c) : Register{};
       row = periodic && row + 1 == length ? 0 : row + 1;
     }
   }
 
-  /// A CPU follows neither the many rows nor the short pieces that it writes by itself.
-  [[gnu::always_inline]] void prefetch(int first, unsigned column, std::ptrdiff_t target) const {
-    for (int place = run; place < 2 * run && first + place < length; ++place) {
-      __builtin_prefetch(&at(from, (first + place + Reach) % length, column), 0, 2);
-      __builtin_prefetch(to + target + place * lanes, 1, 2);
-      if (addend != nullptr) __builtin_prefetch(&at(addend, first + place, column), 0, 2);
-      if (copy != nullptr) __builtin_prefetch(copy + target + place * lanes, 1, 2);
+  /// A CPU follows neither the many rows nor the short pieces that it writes by itself. Each group
+  /// asks for its share of the next window, and for its own places at the next point.
+  [[gnu::always_inline]] void prefetch(const Window& window, int done,
+                                       std::ptrdiff_t target) const {
+    const bool last = window.first + run >= length;
+    const int row = (last ? 0 : window.first + run) + done / width;
+    const unsigned column = window.first_column + (last ? width : 0) + done % width;
+    for (int k = 0; k < group; ++k) {
+      const std::ptrdiff_t next = target + (length + k) * lanes;
+      __builtin_prefetch(at(from, row, column + k), 0, 2);
+      __builtin_prefetch(to + next, 1, 2);
+      if (addend != nullptr) __builtin_prefetch(at(addend, row, column + k), 0, 2);
+      if (copy != nullptr) __builtin_prefetch(copy + next, 1, 2);
+    }
+  }
+
+  /// `rows` begins `Reach` before the place `first`, which lies at `target` in the result.
+  KOKKOS_FORCEINLINE_FUNCTION void filter_group(const Register* rows, int first, unsigned column,
+                                                std::ptrdiff_t target) const {
+    Register sums[group] = {};
+    KOKKR_UNROLL_WHOLE
+    for (int k = 0; k < group; ++k) {
+      if (addend != nullptr && first + k < length) sums[k] = *at(addend, first + k, column);
+    }
+    KOKKR_UNROLL_DEVICE
+    for (int tap = 0; tap <= 2 * Reach; ++tap) {
+      KOKKR_UNROLL_WHOLE
+      for (int k = 0; k < group; ++k)
+        sums[k] = sums[k] + filter.weights[k % 2][Filter::long_reach - Reach + tap] * rows[k + tap];
+    }
+    KOKKR_UNROLL_WHOLE
+    for (int k = 0; k < group; ++k) {
+      if (first + k >= length) continue;
+      *reinterpret_cast<Register*>(to + target + k * lanes) = sums[k];
+      if (copy != nullptr)
+        *reinterpret_cast<Register*>(copy + target + k * lanes) = rows[Reach + k];
     }
   }
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t item) const {
     const auto piece = static_cast<unsigned>(item / tile);
-    const unsigned column = piece / runs * tile + static_cast<unsigned>(item % tile);
-    const int first = static_cast<int>(piece % runs * run);
-    if (column >= columns) return;
-    const unsigned spans = lanes / Span;
-    const std::ptrdiff_t target =
-        (std::ptrdiff_t{column / spans} * length + first) * lanes + column % spans * Span;
-    if constexpr (host && Span >= 4) prefetch(first, column, target);
+    Window window;
+    window.first_column = (piece / runs * tile + static_cast<unsigned>(item % tile)) * width;
+    if (window.first_column >= columns) return;
+    window.first = static_cast<int>(piece % runs * run);
+    window.columns = width;
+    window.places = run;
+    if constexpr (host) {
+      window.columns = static_cast<int>(std::min(columns - window.first_column, unsigned{width}));
+      window.places = std::min(int{run}, divide_up(length - window.first, group) * group);
+    }
+    fill(window);
 
-    Register sums[run] = {};
-    KOKKR_UNROLL_WHOLE
-    for (int place = 0; place < run; ++place) {
-      if (addend != nullptr && first + place < length)
-        sums[place] = at(addend, first + place, column);
+    const unsigned spans = lanes / Span;
+    for (int c = 0; c < window.columns; ++c) {
+      const unsigned column = window.first_column + c;
+      const std::ptrdiff_t line =
+          std::ptrdiff_t{column / spans} * length * lanes + column % spans * Span;
+      for (int k = 0; k < window.places; k += group) {
+        const std::ptrdiff_t target = line + std::ptrdiff_t{window.first + k} * lanes;
+        if constexpr (host && Span >= 4) prefetch(window, c * window.places + k, target);
+        filter_group(window.values[c] + k, window.first + k, column, target);
+      }
     }
-    add_rows(sums, first, column);
-    KOKKR_UNROLL_WHOLE
-    for (int place = 0; place < run; ++place) {
-      if (first + place < length)
-        *reinterpret_cast<Register*>(to + target + place * lanes) = sums[place];
-    }
-    if (copy == nullptr) return;
-    const int places = length - first < run ? length - first : run;
-    KOKKR_UNROLL_FOURFOLD
-    for (int place = 0; place < places; ++place)
-      *reinterpret_cast<Register*>(copy + target + place * lanes) = at(from, first + place, column);
   }
 };
 
@@ -88,9 +122,8 @@ void launch_convolution(const Filter& filter, const Pass& pass) {
   using Kernel = Convolution<Span, Reach>;
   const unsigned runs = divide_up(pass.length, Kernel::run);
   const unsigned columns = pass.others * static_cast<unsigned>(pass.lanes / Span);
-  launch("kokkr::convolution",
-         std::ptrdiff_t{divide_up(columns, Kernel::tile)} * Kernel::tile * runs,
-         Kernel{pass, filter, runs, columns});
+  const std::ptrdiff_t tiles = divide_up(columns, Kernel::tile * Kernel::width);
+  launch("kokkr::convolution", tiles * Kernel::tile * runs, Kernel{pass, filter, runs, columns});
 }
 
 }  // namespace
