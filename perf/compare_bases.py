@@ -15,8 +15,7 @@ import h5py
 import numpy as np
 from matplotlib import pyplot
 
-WIDTH, EDGE, POINTS = 0.5, 12.0, 192
-REPETITIONS = 3
+WIDTH, EDGE, POINTS = 0.6, 12.0, 192
 
 
 def plane_waves(points: int) -> str:
@@ -26,8 +25,8 @@ def plane_waves(points: int) -> str:
 
 
 BASES = {
-    "grid, order 8": [f"spacing = {EDGE / n:.4g}" for n in (32, 48, 64, 96, 128)],
-    "grid, order 12": [f"order = 12, spacing = {EDGE / n:.4g}" for n in (32, 48, 64, 96, 128)],
+    "grid, order 8": [f"spacing = {EDGE / n:.4g}" for n in (32, 48, 64, 96)],
+    "grid, order 12": [f"order = 12, spacing = {EDGE / n:.4g}" for n in (32, 48, 64, 96)],
     "plane waves": [plane_waves(n) for n in (48, 64, 96, 128)],
     "scaling functions": [f"kind = 'wavelets', spacing = {EDGE / n:.4g}" for n in (32, 48, 64, 96)],
     "with wavelets": [
@@ -88,10 +87,9 @@ def main() -> None:
         write_well(Path(folder) / "well.cube")
         for name, bases in BASES.items():
             for basis in bases:
-                runs = [solve(Path(folder), basis) for _ in range(REPETITIONS)]
-                best = min(runs, key=lambda run: run.seconds)
-                series[name].append(best)
-                print(f"{basis:56}{best.error:10.1e}{best.functions:10.0f}{best.seconds:8.2f} s")
+                run = solve(Path(folder), basis)
+                series[name].append(run)
+                print(f"{basis:56}{run.error:10.1e}{run.functions:10.0f}{run.seconds:8.2f} s")
     plot(series, path)
 
 

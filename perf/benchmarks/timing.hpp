@@ -25,6 +25,7 @@ void time_queued(benchmark::State& state, const Work& work) {
 inline std::vector<double> time_in_turn(benchmark::State& state,
                                         const std::vector<std::function<void()>>& ways) {
   std::vector<std::vector<double>> seconds(ways.size());
+  detail::fence(Space());
   for ([[maybe_unused]] const auto round : state) {
     for (std::size_t way = 0; way < ways.size(); ++way) {
       const detail::Stopwatch watch;

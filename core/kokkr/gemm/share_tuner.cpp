@@ -32,7 +32,7 @@ void ShareTuner::record(const GemmProfile& call) {
   }
   if (settled_ > 0) {
     settled_ -= call.seconds;
-    if (settled_ <= 0) way_ = both;
+    if (settled_ <= 0) way_ = gpu;
     return;
   }
   trial_.push_back(call.flops / call.seconds);
@@ -40,14 +40,14 @@ void ShareTuner::record(const GemmProfile& call) {
   const bool lost = way_ == cpu && trial_.back() < 0.3 * rates_[gpu];
   if (seconds_ < trial_seconds || (count(trial_) < trial_calls && !lost)) return;
 
-  // The first share is too thin to show the CPU's speed on a product that takes it little time.
-  const bool tries_cpu = share_.of_helper() > 0.1 || call.seconds < 0.02;
   end_trial();
-  if (way_ == both || (way_ == gpu && tries_cpu)) {
-    way_ = way_ == both ? gpu : cpu;
+  // The first share is too thin to show the CPU's speed on a product that takes it little time.
+  const bool tries_cpu = share_.of_helper() > 0.1 || call.flops / rates_[gpu] < 0.02;
+  if (way_ == gpu || (way_ == both && tries_cpu)) {
+    way_ = way_ == gpu ? both : cpu;
     return;
   }
-  if (way_ == gpu) rates_[cpu] = 0;
+  if (way_ == both) rates_[cpu] = 0;
   way_ = rates_[cpu] > rates_[gpu] ? cpu : gpu;
   if (rates_[both] > margin * rates_[way_]) way_ = both;
   settled_ = patience * std::exchange(all_trials_, 0);

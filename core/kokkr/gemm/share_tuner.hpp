@@ -17,12 +17,13 @@ class ShareTuner {
   void record(const GemmProfile& call);
 
  private:
-  enum Way { both, gpu, cpu };
+  /// In the order of the trials: the threads that BLAS leaves spinning would hold up the GPU's.
+  enum Way { gpu, both, cpu };
 
   void end_trial();
 
   Share share_;
-  Way way_ = both;
+  Way way_ = gpu;
   std::vector<double> trial_;      // the rates of its calls so far
   std::array<double, 3> rates_{};  // of each way, in its last trial
   double seconds_ = 0;             // of this trial

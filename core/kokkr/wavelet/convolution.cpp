@@ -22,12 +22,12 @@ struct Convolution : Pass {
   static constexpr unsigned tile = host ? 1 : 1024;
 
   /// An odd number of rows spreads the columns over a cache's sets.
-  using Column = Register[run + 2 * Reach + 1];
+  using Window = Register[width][run + 2 * Reach + 1];
 
-  struct Window {
+  /// What a window holds.
+  struct Piece {
     unsigned first_column;
-    int first, columns, places;
-    alignas(8 * Span) Column values[width];
+    int first, columns = width, places = run;
   };
 
   Filter filter;
@@ -38,25 +38,24 @@ struct Convolution : Pass {
     return reinterpret_cast<const Register*>(values) + row * columns + column;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void fill(Window& window) const {
-    int row = window.first - Reach;
+  KOKKOS_FORCEINLINE_FUNCTION void fill(const Piece& piece, Window& window) const {
+    int row = piece.first - Reach;
     while (periodic && row < 0) row += length;
     KOKKR_UNROLL_DEVICE
-    for (int k = 0; k < window.places + 2 * Reach; ++k) {
+    for (int k = 0; k < piece.places + 2 * Reach; ++k) {
       const bool inside = row >= 0 && row < length;
-      for (int c = 0; c < window.columns; ++c)
-        window.values[c][k] = inside ? *at(from, row, window.first_column + c) : Register{};
+      for (int c = 0; c < piece.columns; ++c)
+        window[c][k] = inside ? *at(from, row, piece.first_column + c) : Register{};
       row = periodic && row + 1 == length ? 0 : row + 1;
     }
   }
 
   /// A CPU follows neither the many rows nor the short pieces that it writes by itself. Each group
   /// asks for its share of the next window, and for its own places at the next point.
-  [[gnu::always_inline]] void prefetch(const Window& window, int done,
-                                       std::ptrdiff_t target) const {
-    const bool last = window.first + run >= length;
-    const int row = (last ? 0 : window.first + run) + done / width;
-    const unsigned column = window.first_column + (last ? width : 0) + done % width;
+  [[gnu::always_inline]] void prefetch(const Piece& piece, int done, std::ptrdiff_t target) const {
+    const bool last = piece.first + run >= length;
+    const int row = (last ? 0 : piece.first + run) + done / width;
+    const unsigned column = piece.first_column + (last ? width : 0) + done % width;
     for (int k = 0; k < group; ++k) {
       const std::ptrdiff_t next = target + (length + k) * lanes;
       __builtin_prefetch(at(from, row, column + k), 0, 2);
@@ -90,28 +89,26 @@ struct Convolution : Pass {
   }
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t item) const {
-    const auto piece = static_cast<unsigned>(item / tile);
-    Window window;
-    window.first_column = (piece / runs * tile + static_cast<unsigned>(item % tile)) * width;
-    if (window.first_column >= columns) return;
-    window.first = static_cast<int>(piece % runs * run);
-    window.columns = width;
-    window.places = run;
+    const auto turn = static_cast<unsigned>(item / tile);
+    Piece piece{(turn / runs * tile + static_cast<unsigned>(item % tile)) * width,
+                static_cast<int>(turn % runs * run)};
+    if (piece.first_column >= columns) return;
     if constexpr (host) {
-      window.columns = static_cast<int>(std::min(columns - window.first_column, unsigned{width}));
-      window.places = std::min(int{run}, divide_up(length - window.first, group) * group);
+      piece.columns = static_cast<int>(std::min(columns - piece.first_column, unsigned{width}));
+      piece.places = std::min(int{run}, divide_up(length - piece.first, group) * group);
     }
-    fill(window);
+    alignas(8 * Span) Window window;
+    fill(piece, window);
 
     const unsigned spans = lanes / Span;
-    for (int c = 0; c < window.columns; ++c) {
-      const unsigned column = window.first_column + c;
+    for (int c = 0; c < piece.columns; ++c) {
+      const unsigned column = piece.first_column + c;
       const std::ptrdiff_t line =
           std::ptrdiff_t{column / spans} * length * lanes + column % spans * Span;
-      for (int k = 0; k < window.places; k += group) {
-        const std::ptrdiff_t target = line + std::ptrdiff_t{window.first + k} * lanes;
-        if constexpr (host && Span >= 4) prefetch(window, c * window.places + k, target);
-        filter_group(window.values[c] + k, window.first + k, column, target);
+      for (int k = 0; k < piece.places; k += group) {
+        const std::ptrdiff_t target = line + std::ptrdiff_t{piece.first + k} * lanes;
+        if constexpr (host && Span >= 4) prefetch(piece, c * piece.places + k, target);
+        filter_group(window[c] + k, piece.first + k, column, target);
       }
     }
   }
