@@ -8,27 +8,39 @@
 namespace kokkr::detail {
 namespace {
 
-/// Both directions of `many` transforms whose values interleave.
+/// Both directions of `many` transforms whose values interleave. Those of a wider `stride` go to a
+/// packed copy: in place, FFTW's estimate chooses plans for them that are up to four times slower.
 class FftwPlans {
  public:
-  FftwPlans(const std::vector<int>& counts, int many, int stride) {
+  FftwPlans(const std::vector<int>& counts, int many, int stride)
+      : length_(counts[0]), many_(many), stride_(stride) {
     // An estimate takes no time and is the same in every run. It only looks at the alignment.
-    alignas(64) fftw_complex place = {};
+    alignas(64) fftw_complex places[2] = {};
     for (const int sign : {FFTW_FORWARD, FFTW_BACKWARD}) {
       fftw_plan plan =
-          fftw_plan_many_dft(count(counts), counts.data(), many, &place, nullptr, stride, 1, &place,
-                             nullptr, stride, 1, sign, FFTW_ESTIMATE);
+          fftw_plan_many_dft(count(counts), counts.data(), many, places, nullptr, stride, 1,
+                             &places[stride > many ? 1 : 0], nullptr, many, 1, sign, FFTW_ESTIMATE);
       if (plan == nullptr) throw ResourceError("FFTW cannot plan a transform");
       plans_.emplace_back(plan, fftw_destroy_plan);
     }
   }
 
   void run(double* values, Towards towards) const {
-    auto* complex = reinterpret_cast<fftw_complex*>(values);
-    fftw_execute_dft(plans_[towards == Towards::waves ? 0 : 1].get(), complex, complex);
+    if (stride_ == many_) return execute(values, values, towards);
+    thread_local std::vector<double> packed;
+    packed.resize(std::size_t{2} * many_ * length_);
+    execute(values, packed.data(), towards);
+    for (std::ptrdiff_t k = 0; k < length_; ++k)
+      std::copy_n(&packed[2 * k * many_], 2 * many_, values + 2 * k * stride_);
   }
 
  private:
+  void execute(double* from, double* to, Towards towards) const {
+    fftw_execute_dft(plans_[towards == Towards::waves ? 0 : 1].get(),
+                     reinterpret_cast<fftw_complex*>(from), reinterpret_cast<fftw_complex*>(to));
+  }
+
+  int length_, many_, stride_;
   std::vector<std::shared_ptr<std::remove_pointer_t<fftw_plan>>> plans_;
 };
 

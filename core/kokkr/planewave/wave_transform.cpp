@@ -6,6 +6,9 @@ namespace {
 
 using Value = Kokkos::complex<double>;
 
+/// The slots that a thread takes from each box. A CPU puts them into vector registers.
+constexpr int stretch = on_host<StateExecution> ? 256 : 1;
+
 /// The pairs of lanes of one round, and their boxes.
 struct Round {
   Value* boxes;
@@ -13,6 +16,10 @@ struct Round {
   int waves, lanes, pairs, first, batch;
   bool real;
   double scale;
+
+  KOKKOS_FUNCTION std::ptrdiff_t end_of(std::ptrdiff_t item) const {
+    return stretch == 1 || (item + 1) * stretch < slots ? (item + 1) * stretch : slots;
+  }
 
   KOKKOS_FUNCTION Value load(const double* x, std::ptrdiff_t wave, int pair) const {
     const double* parts = x + wave * lanes + first + pair;
@@ -26,34 +33,47 @@ KOKKOS_INLINE_FUNCTION Value mix_opposites(const Value& own, const Value& opposi
   return Value(0.5, 0.5 * sign) * own + Value(0.5, -0.5 * sign) * opposite;
 }
 
-/// Items are the slots, so that the zeros need no pass of their own.
+/// Items are stretches, so that the zeros need no pass of their own.
 struct FillBoxes : Round {
   const int* wave_of_slot;
   const double* x;
 
-  KOKKOS_FUNCTION void operator()(std::ptrdiff_t slot) const {
-    const int wave = wave_of_slot[slot];
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t item) const {
+    const std::ptrdiff_t end = end_of(item);
     for (int pair = 0; pair < batch; ++pair) {
-      Value value = wave < 0 ? Value() : load(x, wave, pair);
-      if (real && wave >= 0) value = mix_opposites(value, load(x, waves - 1 - wave, pair), -1);
-      boxes[pair * slots + slot] = scale * value;
+      for (std::ptrdiff_t slot = item * stretch; slot < end; ++slot)
+        boxes[pair * slots + slot] = Value();
+    }
+    for (std::ptrdiff_t slot = item * stretch; slot < end; ++slot) {
+      const int wave = wave_of_slot[slot];
+      if (wave < 0) continue;
+      for (int pair = 0; pair < batch; ++pair) {
+        Value value = load(x, wave, pair);
+        if (real) value = mix_opposites(value, load(x, waves - 1 - wave, pair), -1);
+        boxes[pair * slots + slot] = scale * value;
+      }
     }
   }
 };
 
-/// Items are the slots.
+/// Items are stretches. A GPU needs several loads under way, so it takes four boxes at a time.
 struct ScaleBoxes : Round {
   const double* potential;
 
-  KOKKOS_FUNCTION void operator()(std::ptrdiff_t slot) const {
-    const double factor = potential[slot];
-    int pair = 0;
-    for (; pair + 4 <= batch; pair += 4) {  // a GPU then has four loads under way
-      Value values[4];
-      for (int k = 0; k < 4; ++k) values[k] = boxes[(pair + k) * slots + slot];
-      for (int k = 0; k < 4; ++k) boxes[(pair + k) * slots + slot] = factor * values[k];
+  template <int Pairs>
+  KOKKOS_FUNCTION void multiply(Value* box, std::ptrdiff_t item) const {
+    const std::ptrdiff_t end = end_of(item);
+    for (std::ptrdiff_t slot = item * stretch; slot < end; ++slot) {
+      Value values[Pairs];
+      for (int k = 0; k < Pairs; ++k) values[k] = potential[slot] * box[k * slots + slot];
+      for (int k = 0; k < Pairs; ++k) box[k * slots + slot] = values[k];
     }
-    for (; pair < batch; ++pair) boxes[pair * slots + slot] *= factor;
+  }
+
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t item) const {
+    int pair = 0;
+    for (; pair + 4 <= batch; pair += 4) multiply<4>(boxes + pair * slots, item);
+    for (; pair < batch; ++pair) multiply<1>(boxes + pair * slots, item);
   }
 };
 
@@ -123,7 +143,7 @@ WaveTransform::WaveTransform(const WaveSphere& sphere, const std::vector<double>
 }
 
 void WaveTransform::to_points(const double* x, int first) const {
-  launch("kokkr::waves::fill", count(waves_),
+  launch("kokkr::waves::fill", divide_up(count(waves_), stretch),
          FillBoxes{round_of(boxes_, shape_, layout_, first, real_), waves_.data(), x});
   fft_(boxes_.data(), Towards::points);
 }
@@ -139,7 +159,7 @@ void WaveTransform::to_waves(const double* x, double* y, int first) const {
 void WaveTransform::apply(const double* x, double* y) const {
   for (int first = 0; first < pairs_; first += shape_.batch) {
     to_points(x, first);
-    launch("kokkr::waves::potential", count(potential_),
+    launch("kokkr::waves::potential", divide_up(count(potential_), stretch),
            ScaleBoxes{round_of(boxes_, shape_, layout_, first, real_), potential_.data()});
     to_waves(x, y, first);
   }
