@@ -33,7 +33,7 @@ void compare_shares(benchmark::State& state, int m, int n, int k) {
     while (watch.seconds() < seconds) last = way(product);
     return last;
   };
-  for (int turn = 0; turn < 12; ++turn) repeat_for(0.03, tuned);  // its trials
+  for (int turn = 0; turn < 20; ++turn) repeat_for(0.03, tuned);  // its trials
   const GemmProfile cpu = repeat_for(0.05, on_cpu);
   const int calls = 1 + static_cast<int>(0.02 / repeat_for(0.05, tuned).seconds);
 

@@ -99,41 +99,41 @@ TEST(SplitGemm, RefusesWhatBlasWouldAbortOn) {
   EXPECT_THROW(SplitGemm({1.5, {}}), InputError);
 }
 
-/// On a made-up machine whose GPU takes 1 s, and loses `hindrance` of its speed beside the CPU.
-double settled_share(double cpu_speed, double hindrance) {
-  detail::ShareTuner tuner;
-  for (int call = 0; call < 12; ++call) {
-    const double share = tuner.next();
-    const double cpu = share / cpu_speed;
-    const double gpu = (1 - share) / (share > 0 ? 1 - hindrance : 1);
-    tuner.record({'n', share, 1, 0, std::max(cpu, gpu), cpu, gpu});
-  }
-  return tuner.next();
-}
+/// A made-up machine whose GPU takes 1 ms, and loses `hindrance` of its speed beside the CPU.
+struct MadeUpMachine {
+  double cpu_speed, hindrance = 0;
+  double start_up = 0;  // the seconds for which a CPU that has just taken over runs at half speed
+  detail::ShareTuner tuner = {};
 
-TEST(ShareTuner, SettlesOnTheFastestWay) {
-  EXPECT_NEAR(settled_share(0.25, 0), 0.2, 1e-12);
-  EXPECT_EQ(settled_share(0.01, 0), 0);
-  EXPECT_EQ(settled_share(0.25, 0.3), 0);
-  EXPECT_EQ(settled_share(30, 0), 1);
+  /// The calls for each millisecond.
+  double rate(double seconds) {
+    int calls = 0;
+    for (double now = 0, on_cpu = 0; now < seconds; ++calls) {
+      const double share = tuner.next();
+      const double cpu = 1e-3 * share / cpu_speed * (on_cpu < start_up ? 2 : 1);
+      const double gpu = 1e-3 * (1 - share) / (share > 0 ? 1 - hindrance : 1);
+      tuner.record({'n', share, 1, 0, std::max(cpu, gpu), cpu, gpu});
+      now += std::max(cpu, gpu);
+      on_cpu = share == 1 ? on_cpu + cpu : 0;
+    }
+    return 1e-3 * calls / seconds;
+  }
+};
+
+TEST(ShareTuner, KeepsCloseToTheFastestWay) {
+  const std::tuple<double, double, double> cases[] = {
+      {0.25, 0, 1.25}, {0.01, 0, 1}, {0.25, 0.5, 1}, {0.9, 0.99, 1}, {1.2, 0.99, 1.2}, {30, 0, 30}};
+  for (const auto& [cpu_speed, hindrance, best] : cases)
+    EXPECT_GT((MadeUpMachine{cpu_speed, hindrance}.rate(60)), 0.975 * best) << cpu_speed;
 }
 
 TEST(ShareTuner, OutlastsSlowFirstCallsAndFollowsAChange) {
-  detail::ShareTuner tuner;
-  const auto share_after = [&](double seconds, double on_cpu) {
-    double on_its_way = 0;
-    for (double last = -1; seconds > 0;) {
-      const double share = tuner.next();
-      if (std::exchange(last, share) != share) on_its_way = 0;
-      const double call = (share == 1 ? on_cpu : 1e-3) * (on_its_way < 0.02 ? 1 + share : 1);
-      tuner.record({'n', share, 1, 0, call, call, call});
-      on_its_way += call;
-      seconds -= call;
-    }
-    return tuner.next();
-  };
-  EXPECT_EQ(share_after(1, 0.8e-3), 1);
-  EXPECT_EQ(share_after(25, 2e-3), 0);
+  MadeUpMachine machine{1.3, 0.99, 0.02};
+  machine.rate(1);
+  EXPECT_GT(machine.rate(10), 0.97 * 1.3);
+  machine.cpu_speed = 0.5;
+  machine.rate(1);
+  EXPECT_GT(machine.rate(10), 0.97);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // How the work is cut changes no result.
+#include <atomic>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -119,16 +120,21 @@ TEST(Batches, MayGoToTheCpuBesideAGpu) {
   struct Counting final : SmallMachine {
     explicit Counting(Machine& machine) : SmallMachine(1e8), cpu(machine) {}
     std::unique_ptr<detail::System> load(const detail::Dyson& dyson) override {
-      ++stencils;
+      helped = true;
       return cpu.load(dyson);
     }
     Machine& cpu;
+    std::atomic<bool> helped = false;
   } counting(*helper);
   GreenProblem problem = well_glass({10, 10, 10}, 1, 30, {{0.3, 0.4}});
   problem.tolerance = 1e-10;
-  const auto gpu = detail::default_machine({}, 2e7);
-  EXPECT_LT(distance(green(problem, *gpu, &counting).green, green(problem).green), 1e-10);
-  EXPECT_GT(counting.stencils, 0);
+  const auto gpu = detail::default_machine({}, 5e6);
+  // The CPU helps only a GPU that is behind.
+  const auto hold_up = [&](double /*done*/) {
+    if (!counting.helped) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  };
+  EXPECT_LT(distance(green(problem, *gpu, &counting, hold_up).green, green(problem).green), 1e-10);
+  EXPECT_TRUE(counting.helped);
 }
 
 TEST(Batches, HoldOnlyAPartOfALargeOperator) {

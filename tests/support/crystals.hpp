@@ -73,7 +73,8 @@ struct GreenResult : detail::GreenSlab, detail::GreenSites, detail::GreenSink {
 };
 
 inline GreenResult green(const GreenProblem& problem, detail::Machine& machine,
-                         detail::Machine* helper = nullptr) {
+                         detail::Machine* helper = nullptr,
+                         const std::function<void(double)>& progress = {}) {
   detail::Communicator world;
   detail::Phases phases("test");
   detail::RecordStore store;
@@ -81,8 +82,9 @@ inline GreenResult green(const GreenProblem& problem, detail::Machine& machine,
   GreenResult result;
   result.problem = problem;
   detail::complete_problem(result.problem, machine.for_each());
-  result.ending =
-      detail::solve_green(result.problem, {world, machine, phases, helper}, store, effort);
+  detail::Setting setting{world, machine, phases, helper};
+  if (progress) setting.progress = progress;
+  result.ending = detail::solve_green(result.problem, setting, store, effort);
   result.electrons =
       detail::collate(result.problem, store, world, machine.for_each(), &result).electrons;
   return result;

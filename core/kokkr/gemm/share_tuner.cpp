@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/gemm/share_tuner.hpp>
@@ -11,7 +10,7 @@ namespace {
 constexpr double trial_seconds = 0.06;
 constexpr int trial_calls = 3;
 
-/// A result holds for so many times the seconds of its trials.
+/// A way waits for so many times the seconds that its last trial has lost.
 constexpr double patience = 100;
 
 /// By which both together must win, because their time varies more.
@@ -30,36 +29,41 @@ void ShareTuner::record(const GemmProfile& call) {
     share_.record(Share::Side::helper, call.flops * call.cpu_share, call.cpu_seconds);
     share_.record(Share::Side::worker, call.flops * (1 - call.cpu_share), call.gpu_seconds);
   }
-  if (settled_ > 0) {
-    settled_ -= call.seconds;
-    if (settled_ <= 0) way_ = gpu;
-    return;
-  }
   trial_.push_back(call.flops / call.seconds);
-  seconds_ += call.seconds;
-  const bool lost = way_ == cpu && trial_.back() < 0.3 * rates_[gpu];
-  if (seconds_ < trial_seconds || (count(trial_) < trial_calls && !lost)) return;
+  clock_ += call.seconds;
+  const bool hopeless = way_ == cpu && trial_.back() < 0.3 * standings_[gpu].rate;
+  if (clock_ - start_ < trial_seconds || (count(trial_) < trial_calls && !hopeless)) return;
 
-  end_trial();
-  // The first share is too thin to show the CPU's speed on a product that takes it little time.
-  const bool tries_cpu = share_.of_helper() > 0.1 || call.flops / rates_[gpu] < 0.02;
-  if (way_ == gpu || (way_ == both && tries_cpu)) {
-    way_ = way_ == gpu ? both : cpu;
-    return;
-  }
-  if (way_ == both) rates_[cpu] = 0;
-  way_ = rates_[cpu] > rates_[gpu] ? cpu : gpu;
-  if (rates_[both] > margin * rates_[way_]) way_ = both;
-  settled_ = patience * std::exchange(all_trials_, 0);
+  Standing& standing = standings_[way_];
+  const double rate = trial_rate() / (way_ == both ? margin : 1);
+  standing.rate = standing.rate > 0 ? (standing.rate + rate) / 2 : rate;
+  const double lost = (clock_ - start_) * (1 - standing.rate / standings_[fastest()].rate);
+  standing.due = clock_ + patience * lost;
+  way_ = choose(call.flops);
+  trial_.clear();
+  start_ = clock_;
 }
 
-void ShareTuner::end_trial() {
+double ShareTuner::trial_rate() {
   const auto later = trial_.begin() + count(trial_) / 2;
   const auto median = later + (trial_.end() - later) / 2;
   std::nth_element(later, median, trial_.end());
-  rates_[way_] = *median;
-  trial_.clear();
-  all_trials_ += std::exchange(seconds_, 0);
+  return *median;
+}
+
+ShareTuner::Way ShareTuner::fastest() const {
+  return std::max({gpu, both, cpu},
+                  [&](Way a, Way b) { return standings_[a].rate < standings_[b].rate; });
+}
+
+ShareTuner::Way ShareTuner::choose(double flops) const {
+  // The first share is too thin to show the CPU's speed on a product that takes it little time.
+  const bool cpu_may_win = share_.of_helper() > 0.1 || flops / standings_[gpu].rate < 0.02;
+  for (const Way way : {gpu, both, cpu}) {
+    if (way != fastest() && standings_[way].due <= clock_ && (way != cpu || cpu_may_win))
+      return way;
+  }
+  return fastest();
 }
 
 }  // namespace kokkr::detail

@@ -37,8 +37,8 @@ struct GemmProfile {
 };
 
 struct SplitGemmOptions {
-  /// From 0 to 1. By default it is tuned for each size of product, in trials that take a
-  /// hundredth of the time in the long run, and is 1 without a GPU.
+  /// From 0 to 1. By default it is tuned for each size of product, in trials that cost up to
+  /// 2 % in the long run, and is 1 without a GPU.
   std::optional<double> cpu_share;
   /// The most that it takes of the GPU's memory. By default half of what is free.
   std::optional<double> memory_bytes;

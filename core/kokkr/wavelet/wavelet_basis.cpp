@@ -80,8 +80,8 @@ class WaveletBasis final : public Basis {
 
 std::unique_ptr<Basis> wavelet_basis(const HamiltonianProblem& problem, const Vector3& k,
                                      Communicator& world) {
-  const Vector3 shift{std::round(k.x), std::round(k.y),
-                      std::round(k.z)};  // to the smoothest states
+  // The periodic factors are smoothest for the k that is nearest to Gamma.
+  const Vector3 shift{std::round(k.x), std::round(k.y), std::round(k.z)};
   return std::make_unique<WaveletBasis>(problem, k - shift, world);
 }
 
