@@ -10,7 +10,7 @@ import statistics
 from collections import defaultdict
 from pathlib import Path
 
-RATIOS = ("vectors", "hidden", "over_ffts", "over_better", "cpu_share")
+RATIOS = ("vectors", "hidden", "over_ffts", "over_better", "with_trials", "cpu_share")
 COUNTERS = ("real_time", "flops", "bytes_per_second", *RATIOS)
 
 

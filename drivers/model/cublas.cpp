@@ -1,4 +1,4 @@
-// cuBLAS is loaded only when it is needed: it is large, and would slow the start of every command.
+// The roofline needs cuBLAS even in a build without Kokkos Kernels, so it loads the library itself.
 #include <memory>
 
 #include <kokkr/base/error.hpp>

@@ -31,7 +31,7 @@ void add_split_products() {
       add(std::string("split_gemm/") + (complex ? "complex" : "real") + "/m:" + std::to_string(m) +
               "/n:" + std::to_string(n) + "/k:" + std::to_string(k),
           kokkr::bench::split_gemm, m, n, k, complex)
-          ->Iterations(21);
+          ->Iterations(1.0 * m * n * k < 2e9 ? 201 : 21);
     }
   }
 }

@@ -27,31 +27,45 @@ void compare_shares(benchmark::State& state, int m, int n, int k) {
   SplitGemm tuned;
   SplitGemm on_cpu({1, {}});
   SplitGemm on_device({0, {}});
-  const auto repeat_for = [&](double seconds, SplitGemm& way) {
+  const auto mean_over = [&](double seconds, SplitGemm& way) {
     const detail::Stopwatch watch;
-    GemmProfile last = way(product);
-    while (watch.seconds() < seconds) last = way(product);
-    return last;
+    int calls = 0;
+    for (; watch.seconds() < seconds; ++calls) way(product);
+    return watch.seconds() / calls;
   };
-  for (int turn = 0; turn < 20; ++turn) repeat_for(0.03, tuned);  // its trials
-  const GemmProfile cpu = repeat_for(0.05, on_cpu);
-  const int calls = 1 + static_cast<int>(0.02 / repeat_for(0.05, tuned).seconds);
+  const auto settled = [&](SplitGemm& way) {
+    const double first = mean_over(0.05, way);
+    return &way == &on_cpu && first > 0.2 ? first : mean_over(0.15, way);
+  };
+  for (int turn = 0; turn < 20; ++turn) mean_over(0.03, tuned);  // its first trials
+  const double cpu = settled(on_cpu);
+  const double gpu = settled(on_device);
 
-  // Each way first runs untimed, until the threads of the last have stopped spinning.
-  std::vector<std::function<void()>> ways;
-  for (SplitGemm* way : {&tuned, &on_device, &on_cpu}) {
-    if (way == &on_cpu && cpu.seconds > 3 * repeat_for(0.05, on_device).seconds) break;
-    ways.emplace_back([&, way] { repeat_for(0.04, *way); });
-    ways.emplace_back([&, way] {
-      for (int call = 0; call < calls; ++call) (*way)(product);
-    });
+  // Each rival that may be the better one takes turns with the tuned product. The turns are short,
+  // because a shared machine's speed drifts.
+  const int calls = 1 + static_cast<int>(2e-3 / std::min(cpu, gpu));
+  std::vector<SplitGemm*> order;
+  for (const auto& [rival, seconds] : {std::pair(&on_cpu, cpu), std::pair(&on_device, gpu)}) {
+    if (seconds > 1.5 * std::min(cpu, gpu)) continue;
+    order.push_back(rival);
+    order.push_back(&tuned);
   }
-  std::vector<double> seconds = time_in_turn(state, ways);
-  seconds.resize(6, calls * cpu.seconds);  // a CPU that is far behind is timed once
-  state.counters["cpu_flops"] = calls * cpu.flops / seconds[5];
-  state.counters["gpu_flops"] = calls * cpu.flops / seconds[3];
-  state.counters["over_better"] = seconds[1] / std::min(seconds[3], seconds[5]);
-  state.counters["cpu_share"] = tuned(product).cpu_share;
+  std::vector<double> sums(order.size());
+  std::vector<std::function<void()>> turns(order.size());
+  for (std::size_t turn = 0; turn < order.size(); ++turn) {
+    turns[turn] = [&, turn] {
+      for (int call = 0; call < calls; ++call) sums[turn] += (*order[turn])(product).seconds;
+    };
+  }
+  const auto worst_ratio = [](const std::vector<double>& pairs) {
+    return std::max(pairs[1] / pairs[0], pairs.back() / pairs[pairs.size() - 2]);
+  };
+  state.counters["over_better"] = worst_ratio(time_in_turn(state, turns));
+  state.counters["with_trials"] = worst_ratio(sums);
+  const GemmProfile last = tuned(product);
+  state.counters["cpu_flops"] = last.flops / cpu;
+  state.counters["gpu_flops"] = last.flops / gpu;
+  state.counters["cpu_share"] = last.cpu_share;
 }
 
 }  // namespace

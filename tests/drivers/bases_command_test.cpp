@@ -43,6 +43,7 @@ using Wavelets = StatesCommands;
 
 TEST_F(Bases, PlaneWavesGiveAllOfQuantumEspressosLevels) {
   KOKKR_NEEDS(reference_data("states"));
+  double worst = 0;
   for (const char* name : {"h2", "si2_local", "si2_hgh"}) {
     const nlohmann::json reference = espresso_results(name);
     for (const nlohmann::json& point : reference["k_points"]) {
@@ -52,12 +53,14 @@ TEST_F(Bases, PlaneWavesGiveAllOfQuantumEspressosLevels) {
             "basis = {{ kind = 'plane-waves', cutoff = '{} Ha' }}\nstates = {{ count = {}, "
             "k_points = [{}] }}\nsolver.method = '{}'",
             reference["cutoff_hartree"].dump(), expected.size(), point["k"].dump(), method);
-        EXPECT_LT(distance(levels(espresso_case(name) + input), expected), 2 * 1e-6)
-            << name << input;
+        const double hartree = distance(levels(espresso_case(name) + input), expected) / 2;
+        EXPECT_LT(hartree, 1e-6) << name << input;
         EXPECT_EQ(figure("points"), point["plane_waves"].get<double>());
+        worst = std::max(worst, hartree);
       }
     }
   }
+  RecordProperty("error", fmt::format("{:.1e}", worst));
 }
 
 TEST_F(Wavelets, GiveQuantumEspressosHydrogen) {
@@ -66,7 +69,9 @@ TEST_F(Wavelets, GiveQuantumEspressosHydrogen) {
   for (const char* keys : {"", "basis.spacing = 0.4\nbasis.fine_radius = 3.5"}) {
     const std::string input =
         "basis.kind = 'wavelets'\nstates.count = 5\nsolver.tolerance = 1e-4\n";
-    EXPECT_LT(distance(levels(espresso_case("h2") + input + keys), expected), 2 * 2e-5) << keys;
+    const double hartree = distance(levels(espresso_case("h2") + input + keys), expected) / 2;
+    EXPECT_LT(hartree, 2e-5) << keys;
+    RecordProperty(fmt::format("error_{}", figure("points")), fmt::format("{:.1e}", hartree));
   }
 }
 

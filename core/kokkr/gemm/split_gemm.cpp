@@ -44,7 +44,7 @@ template <class Value>
 double multiply_on_cpu(const Gemm<Value>& p) {
   const Stopwatch watch;
   constexpr int complex = std::is_same_v<Value, double> ? 0 : 1;
-  const auto blas = std::get<complex>(std::pair(dgemm_, zgemm_));
+  const auto blas = std::get<complex>(std::pair(&dgemm_, &zgemm_));
   blas(&p.op_a, &p.op_b, &p.m, &p.n, &p.k, &p.alpha, p.a, &p.lda, p.b, &p.ldb, &p.beta, p.c, &p.ldc,
        1, 1);
   return watch.seconds();
