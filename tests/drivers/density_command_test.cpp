@@ -71,7 +71,8 @@ TEST_F(Density, KeysOfTheOtherSolverAreRefused) {
   for (const auto& [file, message] :
        {std::pair(text + "solver.tolerance = 1e-3", "cannot go with a density"),
         {text + "poisson.uniform = 1", "uniform"},
-        {"poisson.file = 'rho.cube'", "goes in poisson.density"}}) {
+        {"poisson.file = 'rho.cube'", "goes in poisson.density"},
+        {"", "needs a source: a density"}}) {
     const Finished finished = attempt("poisson", file);
     EXPECT_EQ(finished.exit_code, 2);
     EXPECT_THAT(finished.err, testing::HasSubstr(message));

@@ -36,6 +36,8 @@ void read_plane(const Input& table, NamedFiles& files, PoissonProblem& problem) 
 }
 
 void read_rectangle(const Input& table, const Input& spacing, PoissonProblem& problem) {
+  if (!table["uniform"] && !table["sine"])
+    table.fail("needs a source: a density, a file, sine or uniform");
   const std::vector<double> edges = read_edges(table["box"], 2, 2);
   if (!spacing) problem.points = read_pair(table["points"]);
   for (int axis = 0; axis < 2; ++axis) {
@@ -49,8 +51,6 @@ void read_rectangle(const Input& table, const Input& spacing, PoissonProblem& pr
   if (const Input value = table["uniform"])
     problem.uniform = value.number(Quantity::pure, -1e100, 1e100);
   if (const Input value = table["sine"]) problem.sine = read_pair(value);
-  if (!table["uniform"] && !table["sine"])
-    table.fail("needs a source: a density, a file, sine or uniform");
 }
 
 detail::HartreeProblem read_density(const Input& input, NamedFiles& files,
