@@ -90,7 +90,7 @@ TEST_F(Wavelets, RefineTheOscillatorWhereTheyLie) {
   }
 }
 
-// A local potential's levels cannot tell if the magic filter is missing or mirrored. These can.
+// A local potential's levels cannot tell if its magic filter is missing or mirrored. These can.
 TEST_F(Wavelets, TheMagicFilterPutsValuesCentroidsAndProjectorsInTheirPlaces) {
   const std::string line =
       "potential = { harmonic = 1, box = [18] }\nbasis = { kind = 'wavelets', spacing = 0.3 }\n";

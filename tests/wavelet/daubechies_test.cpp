@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include <kokkr/wavelet/daubechies.hpp>
+#include <kokkr/wavelet/filter.hpp>
 
 namespace kokkr::test {
 namespace {
@@ -43,6 +43,26 @@ TEST(Daubechies, AllFiltersAreThoseOfTheLeastAsymmetricChoice) {
     EXPECT_NEAR(moment(first, power), power == 1 ? 1 : 0, 1e-12 * std::pow(14, power));
     EXPECT_NEAR(moment(second, power), power == 2 ? 2 : 0, 1e-12 * std::pow(14, power));
   }
+}
+
+// A filter that is missing or mirrored in all its uses is nearly a shift of the basis, which no
+// level or density shows. Against the scaling function itself, it is off by 0.16 or 0.32 steps.
+TEST(Daubechies, TheMagicFilterProjectsOntoTheScalingFunctionsOfAnySpacing) {
+  const auto filtered = [](detail::Filter filter, const auto& value_at) {
+    double sum = 0;
+    for (int offset = -filter.reach; offset <= filter.reach; ++offset)
+      sum += filter.weight(0, offset) * value_at(offset);
+    return sum;
+  };
+  const detail::Filter magic = detail::magic_filter();
+  EXPECT_NEAR(filtered(magic, [](int x) { return x + 1; }), 0.8395819967175, 1e-12);
+
+  const auto wave = [](int x) { return std::sin(0.1 * x + 0.3); };
+  const auto fine = [&](int place) {
+    return filtered(magic, [&](int x) { return wave(place + x); });
+  };
+  const double coarse = std::sqrt(2) * filtered(magic, [&](int x) { return wave(2 * x); });
+  EXPECT_NEAR(filtered(detail::analysis_filter(), fine), coarse, 1e-12);
 }
 
 }  // namespace
