@@ -9,15 +9,16 @@
 namespace kokkr::detail {
 namespace {
 
-/// The error is modelled as gain |R|^2, with the gain measured between successive corrected blocks.
-/// It wanders as the iteration goes on, and more so with tfQMR's squared polynomials.
+/// The error is modelled as gain |R|^2, with the largest gain that was seen between successive
+/// corrected blocks: any one can be small by chance. It wanders as the iteration goes on, and more
+/// so with tfQMR's squared polynomials.
 double margin_for(Method method) { return method == Method::sqmr ? 3 : 12; }
+
+/// Long recurrences wander further, with the rounding. From here on the margin grows, up to twice.
+constexpr double long_run = 60;
 
 /// The first look is at this many times sqrt(accuracy), about one digit before the last.
 constexpr double first_look = 10;
-
-/// The gain measured from X = 0 is commonly this many times the later ones.
-constexpr double first_excess = 2.5;
 
 /// Two blocks tell the gain only if |R|^2 fell by this factor between them.
 constexpr double least_fall = 4;
@@ -39,6 +40,7 @@ class Estimator {
     double squared_b = 0;
     squared_residual_ = 0;
     for (int j = 0; j < size_; ++j) {
+      iterations_ = std::max(iterations_, columns[j].iterations);
       squared_b += std::pow(columns[j].norm, 2);
       squared_residual_ += std::pow(columns[j].norm * columns[j].residual, 2);
     }
@@ -56,7 +58,7 @@ class Estimator {
     norm_ = std::max(1.0, std::sqrt(norm));
     floor_ = rounding_floor * epsilon;
     if (earlier_residual_ > 0 && least_fall * squared_residual_ <= earlier_residual_) {
-      gain_ = std::sqrt(change) / (earlier_residual_ - squared_residual_);
+      gain_ = std::max(std::sqrt(change) / (earlier_residual_ - squared_residual_), gain_);
       ++measurements_;
       earlier_ = block_;
       earlier_residual_ = squared_residual_;
@@ -70,7 +72,8 @@ class Estimator {
   double error() const {
     if (squared_residual_ == 0) return floor_;
     if (measurements_ == 0) return std::numeric_limits<double>::infinity();
-    return floor_ + margin_ * gain_ * squared_residual_ / norm_;
+    const double margin = margin_ * std::clamp(iterations_ / long_run, 1.0, 2.0);
+    return floor_ + margin * gain_ * squared_residual_ / norm_;
   }
 
   /// The first gain, measured from X = 0, says little about the last iterations.
@@ -80,8 +83,7 @@ class Estimator {
 
   /// The factor by which |R|^2 should fall before the next look.
   double next_look(double accuracy) const {
-    const double predicted =
-        measurements_ > 0 ? (measurements_ == 1 ? first_excess : 1) * accuracy / error() : 1;
+    const double predicted = measurements_ > 0 ? accuracy / error() : 1;
     return std::clamp(predicted, 1e-6, measurements_ >= 2 ? 0.7 : 0.5 / least_fall);
   }
 
@@ -92,7 +94,7 @@ class Estimator {
   std::vector<Scalar> block_, earlier_;
   double squared_residual_ = 1, earlier_residual_ = 1;
   double gain_ = 0, norm_ = 1, floor_ = 0;
-  int measurements_ = 0;
+  int measurements_ = 0, iterations_ = 0;
 };
 
 class Accuracy : public Criterion {
