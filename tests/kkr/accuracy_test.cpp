@@ -17,7 +17,7 @@ void expect_within_accuracy(GreenProblem problem) {
   problem.tolerance = 1e-9;
   const Values exact = green(problem).green;
   problem.tolerance.reset();
-  for (const double accuracy : {1e-4, 1e-7, 1e-10}) {
+  for (const double accuracy : {1e-2, 1e-4, 1e-7, 1e-10}) {
     problem.accuracy = accuracy;
     const GreenResult result = green(problem);
     const std::size_t elements = exact.size() / result.status.size();
@@ -52,6 +52,13 @@ TEST(Accuracy, HoldsForWellsNearTheRealAxis) {
   expect_within_accuracy(well_crystal({Lattice::hcp, 5.0}, 2, 87, line(0.1, 1.2, 4, 0.002)));
 }
 
+// Below the band the first gains are small, and a loose accuracy ends before the larger ones show.
+TEST(Accuracy, HoldsWhereTheGainGrowsLate) {
+  GreenProblem problem = well_crystal({Lattice::bcc, 5.0966}, 2, 29, {{-0.17506, 0.0095}});
+  problem.species[0].potentials = {detail::SquareWell{-2.61555}};
+  expect_within_accuracy(problem);
+}
+
 TEST(Accuracy, HoldsWithTfqmr) {
   GreenProblem problem = well_crystal({Lattice::sc, 4.8}, 2, 123, line(0.1, 1.2, 5, 0.01));
   problem.method = Method::tfqmr;
@@ -59,13 +66,15 @@ TEST(Accuracy, HoldsWithTfqmr) {
 }
 
 TEST(Accuracy, TakesLittleMoreThanHalfTheApplicationsOfTfqmr) {
-  GreenProblem problem = copper(381, {{0.65, 0.2}, {0.65, 0.05}, {0.65, 0.016}});
-  const GreenResult corrected = green(problem);
-  problem.method = Method::tfqmr;
-  problem.tolerance = 1e-6;
-  const GreenResult plain = green(problem);
-  for (int k = 0; k < 3; ++k)
-    EXPECT_LE(corrected.applications[k], 0.55 * plain.applications[k]) << k;
+  for (GreenProblem problem :
+       {copper(381, {{0.65, 0.2}, {0.65, 0.05}, {0.65, 0.016}}), copper(959, {{0.65, 0.2}})}) {
+    const GreenResult corrected = green(problem);
+    problem.method = Method::tfqmr;
+    problem.tolerance = 1e-6;
+    const GreenResult plain = green(problem);
+    for (int k = 0; k < count(problem.energies); ++k)
+      EXPECT_LE(corrected.applications[k], 0.55 * plain.applications[k]) << problem.zone_sites << k;
+  }
 }
 
 }  // namespace

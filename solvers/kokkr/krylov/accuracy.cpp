@@ -9,10 +9,19 @@
 namespace kokkr::detail {
 namespace {
 
-/// The error is modelled as gain |R|^2, with the largest gain that was seen between successive
-/// corrected blocks: any one can be small by chance. It wanders as the iteration goes on, and more
-/// so with tfQMR's squared polynomials.
-double margin_for(Method method) { return method == Method::sqmr ? 3 : 12; }
+/// The error is modelled as gain |R|^2. Successive corrected blocks show the gain, and the largest
+/// counts, times these margins. The first is measured from X = 0, and is commonly too large. Any
+/// later one can be small by chance.
+constexpr double first_margin = 2.3, later_margin = 6;
+
+/// Smaller gains come from terms that cancel, and need not last.
+constexpr double least_gain = 0.25;
+
+/// tfQMR's squared polynomials make the gain wander further. And a large residual can hide the
+/// directions in which A is nearly singular, so a loose accuracy needs more room.
+double extra_margin(Method method, double accuracy) {
+  return (method == Method::sqmr ? 1 : 4) * std::pow(std::max(1.0, accuracy / 1e-7), 0.25);
+}
 
 /// Long recurrences wander further, with the rounding. From here on the margin grows, up to twice.
 constexpr double long_run = 60;
@@ -58,7 +67,8 @@ class Estimator {
     norm_ = std::max(1.0, std::sqrt(norm));
     floor_ = rounding_floor * epsilon;
     if (earlier_residual_ > 0 && least_fall * squared_residual_ <= earlier_residual_) {
-      gain_ = std::max(std::sqrt(change) / (earlier_residual_ - squared_residual_), gain_);
+      const double gain = std::sqrt(change) / (earlier_residual_ - squared_residual_);
+      gain_ = std::max((measurements_ == 0 ? first_margin : later_margin) * gain, gain_);
       ++measurements_;
       earlier_ = block_;
       earlier_residual_ = squared_residual_;
@@ -93,7 +103,8 @@ class Estimator {
   const Scalar* constant_;
   std::vector<Scalar> block_, earlier_;
   double squared_residual_ = 1, earlier_residual_ = 1;
-  double gain_ = 0, norm_ = 1, floor_ = 0;
+  double gain_ = first_margin * least_gain;  // with its margin
+  double norm_ = 1, floor_ = 0;
   int measurements_ = 0, iterations_ = 0;
 };
 
@@ -102,7 +113,7 @@ class Accuracy : public Criterion {
   Accuracy(const std::vector<Scalar>& constants, int size, Method method, double accuracy)
       : size_(size), accuracy_(accuracy) {
     for (std::size_t k = 0; k < constants.size(); k += block_size()) {
-      sources_.emplace_back(&constants[k], size, margin_for(method));
+      sources_.emplace_back(&constants[k], size, extra_margin(method, accuracy));
     }
   }
 
@@ -184,7 +195,8 @@ Forms forms_to_tolerance(Engine& engine, const SolveOptions& options,
   for (int c = 0; c < count(all); ++c) {
     columns.push_back({report.columns[c], true, 1 / engine.controls()[c].scale});
   }
-  Accuracy criterion(constants, engine.block_columns(), options.method, options.tolerance);
+  Accuracy criterion(constants, engine.block_columns(), options.method,
+                     std::pow(options.tolerance, 2));
   criterion.judge(engine, columns);
   return criterion.results(std::move(report));
 }
