@@ -35,13 +35,13 @@ add_executable(kokkr
   model/survey.cpp
   model/sweep.cpp
   model/trial.cpp
+  options.cpp
   poisson.cpp
   progress.cpp
   propagate.cpp
   save_system.cpp
   solve.cpp
   states.cpp
-  states_options.cpp
   states_run.cpp
   stop.cpp)
 kokkr_configure(kokkr HOST_ONLY)

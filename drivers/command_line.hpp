@@ -5,6 +5,7 @@
 #include <functional>
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include <kokkr/block/plan_options.hpp>
 
@@ -13,6 +14,19 @@
 namespace kokkr::driver {
 
 using Command = std::function<Exit()>;
+
+/// Unlike CLI::Range, it refuses NaN. Counts may be written as 1e6.
+inline CLI::Validator between(double least, double most, bool whole = false) {
+  const auto check = [=](const std::string& text) {
+    double value = 0;
+    const bool valid = CLI::detail::lexical_cast(text, value) && value >= least && value <= most &&
+                       (!whole || value == std::floor(value));
+    return valid ? ""
+                 : fmt::format("{} is no {}number from {} to {}", text, whole ? "whole " : "",
+                               least, most);
+  };
+  return {check, ""};
+}
 
 /// An option whose words are the names of `values`, in any letter case.
 template <class Enum>
@@ -33,14 +47,6 @@ inline void add_tile(CLI::App& parser, Tile& tile) {
              "The arithmetic that multiplies blocks (default: the fastest)");
 }
 
-inline void add_memory(CLI::App& parser, std::optional<double>& bytes, const char* help) {
-  parser
-      .add_option_function<double>(
-          "--memory", [&bytes](double size) { bytes = 1e9 * size; }, help)
-      ->type_name("GB")
-      ->check(CLI::Range(1e-6, 1e9, ""));
-}
-
 /// Makes `function` the command if the parser's name is given.
 template <class Arguments>
 void on_choosing(CLI::App& parser, Exit (*function)(const Arguments&, Run&),
@@ -49,7 +55,7 @@ void on_choosing(CLI::App& parser, Exit (*function)(const Arguments&, Run&),
       [=, &run, &command] { command = [=, &run] { return function(*arguments, run); }; });
 }
 
-void add_states_commands(CLI::App& app, Run& run, Command& command);
+void add_commands(CLI::App& app, Run& run, Command& command);
 void add_model(CLI::App& app, Run& run, Command& command);
 
 }  // namespace kokkr::driver

@@ -202,7 +202,6 @@ Exit green(const GreenArguments& arguments, Run& run) {
   io::require_hdf5(system);
   const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
   io::GreenInput input = io::parse_green_input(file);
-  input.files.emplace_back(arguments.input);
   run.check_report(input.files);
   run.world.together([] {});  // bad input ends all ranks before any starts its GPU
   run.start_on_all_ranks({arguments.output, arguments.plot, system}, input.files);

@@ -103,8 +103,7 @@ Exit poisson(const StatesArguments& arguments, Run& run) {
   run.check_report({arguments.input, arguments.output, arguments.potential});
   io::require_hdf5(arguments.output);
   const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
-  io::PoissonInput input = io::parse_poisson_input(file);
-  input.files.emplace_back(arguments.input);
+  const io::PoissonInput input = io::parse_poisson_input(file);
   run.check_report(input.files);
   for (const std::string& warning : input.warnings) run.tell("kokkr: " + warning);
   const auto* in_space = std::get_if<detail::HartreeProblem>(&input.problem);

@@ -39,6 +39,12 @@ struct Run {
     energy.add_gpu(detail::gpu_address());
   }
 
+  /// The same, with the node's cores and GPUs divided.
+  void start_on_all_ranks(const Paths& outputs, const Paths& inputs) {
+    kokkos_options = detail::with_binding(kokkos_options, world);
+    start(outputs, inputs);
+  }
+
   void require_gpu_aware_mpi() const {
     if (!detail::gpu_address().empty() && !world.may_reach_gpus())
       throw InputError(
@@ -48,12 +54,6 @@ struct Run {
   void measure_energy() {
     energy.start(world);
     phases.observe([this](const std::string& phase) { energy.end(phase); });
-  }
-
-  /// The same, with the node's cores and GPUs divided.
-  void start_on_all_ranks(const Paths& outputs, const Paths& inputs) {
-    kokkos_options = detail::with_binding(kokkos_options, world);
-    start(outputs, inputs);
   }
 
   /// A report is written even if reading fails, so its name is checked first.

@@ -45,7 +45,6 @@ io::StatesInput StatesRun::read(bool propagates) {
   io::require_hdf5(arguments_.output);
   file_ = io::read_text(arguments_.input, io::max_input_bytes);
   io::StatesInput input = io::parse_states_input(file_, propagates);
-  input.files.emplace_back(arguments_.input);
   run_.check_report(input.files);
   for (const std::string& warning : input.warnings) run_.tell("kokkr: " + warning);
   return input;

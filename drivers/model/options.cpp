@@ -1,6 +1,4 @@
 // The command line of kokkr model.
-#include <fmt/format.h>
-
 #include <kokkr/block/shape.hpp>
 
 #include "../command_line.hpp"
@@ -8,19 +6,6 @@
 
 namespace kokkr::driver {
 namespace {
-
-/// Unlike CLI::Range, it refuses NaN. Counts may be written as 1e6.
-CLI::Validator between(double least, double most, bool whole = false) {
-  const auto check = [=](const std::string& text) {
-    double value = 0;
-    const bool valid = CLI::detail::lexical_cast(text, value) && value >= least && value <= most &&
-                       (!whole || value == std::floor(value));
-    return valid ? ""
-                 : fmt::format("{} is no {}number from {} to {}", text, whole ? "whole " : "",
-                               least, most);
-  };
-  return {check, ""};
-}
 
 CLI::Option* add_block(CLI::App& parser, int& block_size) {
   return parser.add_option("--block", block_size, "The block size, (lmax + 1)^2")

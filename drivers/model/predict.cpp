@@ -82,7 +82,7 @@ Subject from_jacobi(const PredictArguments& arguments, double iterations,
 
 Subject from_input(const PredictArguments& arguments, const MachineModel& machine, Run& run) {
   io::GreenInput input = io::parse_green_input(io::read_text(arguments.input, io::max_input_bytes));
-  input.files.insert(input.files.end(), {arguments.input, arguments.machine});
+  input.files.emplace_back(arguments.machine);
   run.check_report(input.files);
   io::check_outputs({arguments.plot}, input.files);
   const auto problem = std::make_shared<detail::GreenProblem>(std::move(input.problem));

@@ -99,8 +99,10 @@ TEST_F(GreenCommand, BadInputIsExit2AndHarmsNoOlderOutput) {
 }
 
 TEST_F(GreenCommand, BadArgumentsAreExit2) {
-  for (const char* options : {"--nonsense", "-o absent/out.h5", "-o .", "-o in.toml",
-                              "--report in.toml", "-o a --plot a"}) {
+  for (const char* options :
+       {"--nonsense", "-o absent/out.h5", "-o .", "-o in.toml", "--report in.toml",
+        "-o out.h5 --wall-time nan", "-o out.h5 --checkpoint-interval nan", "--memory nan",
+        "-o a --plot a"}) {
     EXPECT_EQ(run(input, options).exit_code, 2) << options;
     EXPECT_EQ(contents(folder / "in.toml"), input);
   }

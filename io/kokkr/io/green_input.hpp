@@ -8,8 +8,8 @@ namespace kokkr::io {
 
 struct GreenInput {
   detail::GreenProblem problem;
-  std::vector<std::filesystem::path> files;  // that the input names
-  double fingerprint;                        // of the input and those files
+  std::vector<std::filesystem::path> files;  // the input, and those that it names
+  double fingerprint;                        // of them all
 };
 
 /// Files that the input names are relative to its own.

@@ -4,7 +4,7 @@
 namespace kokkr::io {
 
 NamedFiles::NamedFiles(const TextFile& file, const Input& input)
-    : folder_(std::filesystem::path(file.name).parent_path()) {
+    : folder_(std::filesystem::path(file.name).parent_path()), paths_{file.name} {
   absorb(input.canonical());
 }
 

@@ -16,6 +16,7 @@ class NamedFiles {
 
   TextFile read(const Input& name, double max_bytes);
 
+  /// Of the input, and of all that were read.
   const std::vector<std::filesystem::path>& paths() const { return paths_; }
 
   /// Of the input's values and the files' contents, but not of its comments and layout. Whole, and

@@ -10,7 +10,7 @@ namespace kokkr::io {
 
 struct PoissonInput {
   std::variant<detail::PoissonProblem, detail::HartreeProblem> problem;
-  std::vector<std::filesystem::path> files;  // that the input names
+  std::vector<std::filesystem::path> files;  // the input, and those that it names
   std::vector<std::string> warnings;
 };
 

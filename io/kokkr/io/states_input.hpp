@@ -9,7 +9,7 @@ namespace kokkr::io {
 struct StatesInput {
   detail::StatesProblem problem;
   detail::Propagation propagation;
-  std::vector<std::filesystem::path> files;  // that the input names
+  std::vector<std::filesystem::path> files;  // the input, and those that it names
   std::vector<std::string> warnings;
 };
 
