@@ -2,6 +2,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/base/harmonics.cpp
   kokkr/base/memory.cpp
   kokkr/base/quadrature.cpp
+  kokkr/base/real_problems.cpp
   kokkr/base/recycler.cpp
   kokkr/base/version.cpp
   kokkr/block/pattern.cpp
@@ -84,10 +85,10 @@ if(kokkr_fft_source STREQUAL fftw.cpp)
   target_include_directories(kokkr_core SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
 endif()
 if(KOKKR_ENABLE_KERNELS)
-  target_sources(kokkr_core PRIVATE kokkr/states/gemm.cpp)
+  target_sources(kokkr_core PRIVATE kokkr/gemm/device_gemm.cpp)
   target_link_libraries(kokkr_core PRIVATE Kokkos::kokkoskernels)
 else()
-  target_sources(kokkr_core PRIVATE kokkr/states/gemm_absent.cpp)
+  target_sources(kokkr_core PRIVATE kokkr/gemm/device_gemm_absent.cpp)
 endif()
 
 # Apart, so that only a program that starts ranks links MPI. Another may bring an MPI of its own.

@@ -14,7 +14,7 @@ kokkr_library(perf HOST_ONLY SOURCES
   kokkr/perf/sensors.hpp)
 target_link_libraries(kokkr_perf
   PUBLIC kokkr::core_host
-  PRIVATE fmt::fmt LAPACK::LAPACK Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 install(DIRECTORY machines DESTINATION ${CMAKE_INSTALL_DATADIR}/kokkr)
 
 # What both the benchmarks and `kokkr model roofline` time.

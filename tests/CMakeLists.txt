@@ -92,8 +92,8 @@ target_sources(kokkr-tests PRIVATE
   kkr/parts_test.cpp
   kkr/reference_values_test.cpp
   material/atom_test.cpp
-  material/division_test.cpp
-  material/neighbours_test.cpp
+  material/structure_test.cpp
+  parallel/division_test.cpp
   perf/meter_test.cpp
   perf/model_test.cpp
   perf/trace_test.cpp

@@ -69,12 +69,9 @@ Group busiest_group(const std::vector<double>& costs, int sources, int ranks) {
 }
 
 std::vector<int> owners(const GreenProblem& problem, int ranks) {
-  std::vector<detail::Vector3> homes(problem.structure.sites());
-  for (int site = 0; site < count(homes); ++site)
-    homes[site] = problem.structure.position(problem.structure.home(site));
-  std::vector<double> weights(homes.size());
+  std::vector<double> weights(problem.structure.sites());
   for (const int site : problem.sources) weights[site] = 1;
-  return detail::bisect_space(homes, weights, ranks);
+  return detail::bisect_space(problem.structure.home_positions(), weights, ranks);
 }
 
 /// The timetable is that of a lone rank, which builds even the rows that others would send.

@@ -194,7 +194,7 @@ TEST_F(Bases, KeysThatCannotHoldAreRefusedAndThoseOfAnotherKindNamed) {
 class BasesOnRanks : public Bases, public testing::WithParamInterface<const char*> {};
 
 TEST_P(BasesOnRanks, OneToFourAgree) {
-  if (mpiexec().empty()) GTEST_SKIP() << "KOKKR_MPIEXEC names no launcher";
+  KOKKR_NEEDS_RANKS();
   const std::string input =
       crystal() + fmt::format("basis = {{ {} }}\nsolver.tolerance = 1e-9\n", GetParam());
   const std::string states =
@@ -223,7 +223,7 @@ INSTANTIATE_TEST_SUITE_P(States, BasesOnRanks,
 
 // Only the second pool's k-point has too few waves, and only at its second turn.
 TEST_F(Bases, AFailureInOnePoolEndsAll) {
-  if (mpiexec().empty()) GTEST_SKIP() << "KOKKR_MPIEXEC names no launcher";
+  KOKKR_NEEDS_RANKS();
   const Finished finished =
       attempt("states --kokkos-num-threads=1",
               "potential = { harmonic = 0, box = [6.283] }\nbasis = { kind = 'plane-waves', cutoff "

@@ -80,7 +80,7 @@ TEST_F(Density, KeysOfTheOtherSolverAreRefused) {
 }
 
 TEST_F(Density, OneToFourRanksAgree) {
-  if (mpiexec().empty()) GTEST_SKIP() << "KOKKR_MPIEXEC names no launcher";
+  KOKKR_NEEDS_RANKS();
   for (const auto& [box, boundary] : {std::pair(small, "free"), {{{3, 1, 2}}, "periodic"}}) {
     const std::string text = input(box, gaussian, boundary);
     const Values expected = result("poisson", text, "potential");

@@ -198,7 +198,7 @@ TEST_F(GridCommands, StatesStreamThroughASmallMemory) {
 }
 
 TEST_F(GridCommands, OneToFourRanksAgree) {
-  if (mpiexec().empty()) GTEST_SKIP() << "KOKKR_MPIEXEC names no launcher";
+  KOKKR_NEEDS_RANKS();
   const std::string timed =
       "propagation = { time_step = 0.01, steps = 20, kick = [0.1, 0.2, 0] }\n";
   const std::tuple<const char*, std::string, const char*, double> cases[] = {

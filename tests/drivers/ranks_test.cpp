@@ -89,9 +89,7 @@ class Runs : public testing::Test {
 
 class Ranks : public Runs {
  protected:
-  void SetUp() override {
-    if (mpiexec().empty()) GTEST_SKIP() << "KOKKR_MPIEXEC names no launcher";
-  }
+  void SetUp() override { KOKKR_NEEDS_RANKS(); }
 };
 
 TEST_F(Ranks, OneToFourGiveTheSameResults) {

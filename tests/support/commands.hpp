@@ -12,6 +12,9 @@ inline std::string mpiexec() {
   return program != nullptr ? program : "";
 }
 
+#define KOKKR_NEEDS_RANKS() \
+  if (mpiexec().empty()) GTEST_SKIP() << "KOKKR_MPIEXEC names no launcher"
+
 /// The start of a command line. The variables are Open MPI's, for few cores and for containers.
 inline std::string launcher(int ranks) {
   if (ranks == 1) return "";

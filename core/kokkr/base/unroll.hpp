@@ -4,10 +4,12 @@
 #define KOKKR_UNROLL_HOST _Pragma("GCC unroll 32")
 #define KOKKR_KEEP_LOOP _Pragma("GCC unroll 1")
 #ifdef __CUDA_ARCH__
+#define KOKKR_UNROLL _Pragma("unroll")
 #define KOKKR_UNROLL_FOURFOLD _Pragma("unroll 4")
 #define KOKKR_UNROLL_WHOLE _Pragma("unroll")
 #define KOKKR_UNROLL_DEVICE _Pragma("unroll")
 #else
+#define KOKKR_UNROLL
 #define KOKKR_UNROLL_FOURFOLD _Pragma("GCC unroll 4")
 #define KOKKR_UNROLL_WHOLE _Pragma("GCC unroll 64")
 #define KOKKR_UNROLL_DEVICE KOKKR_KEEP_LOOP

@@ -1,5 +1,5 @@
+#include <kokkr/gemm/device_gemm.hpp>
 #include <kokkr/gemm/gemm_pipeline.hpp>
-#include <kokkr/states/gemm.hpp>
 
 namespace kokkr::detail {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <kokkr/base/lapack.hpp>
 #include <kokkr/base/phases.hpp>
+#include <kokkr/gemm/device_gemm.hpp>
 #include <kokkr/gemm/gemm_pipeline.hpp>
 #include <kokkr/gemm/share_tuner.hpp>
 #include <kokkr/parallel/host_threads.hpp>
-#include <kokkr/states/gemm.hpp>
 
 namespace kokkr {
 namespace detail {

@@ -51,6 +51,12 @@ Image Structure::home(int site) const {
   return image;
 }
 
+std::vector<Vector3> Structure::home_positions() const {
+  std::vector<Vector3> homes(sites());
+  for (int site = 0; site < sites(); ++site) homes[site] = position(home(site));
+  return homes;
+}
+
 void enclose(Structure& structure) {
   constexpr double room = 5;     // about an atom's diameter
   std::vector<Vector3> spanned;  // orthonormal

@@ -52,6 +52,7 @@ struct Structure {
 
   /// The image that lies in the cell at the origin.
   Image home(int site) const;
+  std::vector<Vector3> home_positions() const;
 };
 
 /// Replaces the cell vectors along which the structure does not repeat by perpendicular ones that

@@ -1,9 +1,9 @@
 // Both kernels are one real matrix product for each species, in which a G has two rows.
 #include <kokkr/base/device.hpp>
 #include <kokkr/base/memory.hpp>
+#include <kokkr/gemm/device_gemm.hpp>
 #include <kokkr/material/vector3.hpp>
 #include <kokkr/planewave/augmentation.hpp>
-#include <kokkr/states/gemm.hpp>
 #include <kokkr/states/lanes.hpp>
 
 namespace kokkr {
@@ -167,8 +167,8 @@ Augmentation::Field Augmentation::density(const Matrices& occupations) const {
   return field;
 }
 
-// The real part of conj(V) Q exp(-i G . position) is the dot product of Q and V exp(i G .
-// position).
+// The real part of conj(V) Q exp(-i G . position) is the dot product of Q and
+// V exp(i G . position).
 Augmentation::Matrices Augmentation::integrals(const Field& potential) const {
   using namespace detail;
   const Region region("kokkr::newd");

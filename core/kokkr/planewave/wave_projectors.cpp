@@ -1,7 +1,7 @@
 #include <kokkr/base/harmonics.hpp>
+#include <kokkr/gemm/device_gemm.hpp>
 #include <kokkr/parallel/host_threads.hpp>
 #include <kokkr/planewave/wave_projectors.hpp>
-#include <kokkr/states/gemm.hpp>
 
 namespace kokkr::detail {
 namespace {

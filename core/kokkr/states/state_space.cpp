@@ -1,5 +1,5 @@
 #include <kokkr/base/memory.hpp>
-#include <kokkr/states/gemm.hpp>
+#include <kokkr/gemm/device_gemm.hpp>
 #include <kokkr/states/state_kernels.hpp>
 #include <kokkr/states/subspace.hpp>
 

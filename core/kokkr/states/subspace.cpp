@@ -1,4 +1,4 @@
-#include <kokkr/states/gemm.hpp>
+#include <kokkr/gemm/device_gemm.hpp>
 #include <kokkr/states/state_kernels.hpp>
 #include <kokkr/states/subspace.hpp>
 

@@ -2,8 +2,8 @@
 #include <numeric>
 #include <vector>
 
-#include <kokkr/base/lapack.hpp>
 #include <kokkr/base/numbers.hpp>
+#include <kokkr/base/real_problems.hpp>
 #include <kokkr/wavelet/daubechies.hpp>
 
 namespace kokkr::detail {
@@ -102,14 +102,9 @@ Taps derive_derivative(const Taps& low_pass, int order) {
       }
     }
   }
-  std::vector<double> solution(rows);
-  solution.back() = order;
-  std::vector<double> work(std::size_t{2} * rows);
-  const int one = 1;
-  const int work_size = count(work);
-  int info = 0;
-  dgels_("N", &rows, &columns, &one, matrix.data(), &rows, solution.data(), &rows, work.data(),
-         &work_size, &info, 1);
+  std::vector<double> wanted(rows);
+  wanted.back() = order;
+  const std::vector<double> solution = least_squares(matrix, wanted);
 
   // Exactly even or odd, so that H is Hermitian, and exactly zero for a constant.
   Taps taps{{0, 0}};

@@ -8,13 +8,6 @@ namespace {
 using detail::GreenProblem;
 using detail::Scalar;
 
-template <class Vectors>
-std::vector<double> components(const Vectors& vectors) {
-  std::vector<double> values;
-  for (const detail::Vector3& v : vectors) values.insert(values.end(), {v.x, v.y, v.z});
-  return values;
-}
-
 void write_structure(const Hdf5Writer& file, const GreenProblem& problem) {
   const detail::Structure& structure = problem.structure;
   std::vector<const char*> names;
@@ -23,11 +16,10 @@ void write_structure(const Hdf5Writer& file, const GreenProblem& problem) {
     names.push_back(species.name.c_str());
     radii.push_back(species.radius);
   }
-  file.dataset("/structure/cell", {3, 3}, components(structure.cell));
+  write_vectors(file, "/structure/cell", {structure.cell.begin(), structure.cell.end()});
   file.dataset("/structure/periodic", {3},
                std::vector<int>(structure.periodic.begin(), structure.periodic.end()));
-  file.dataset("/structure/positions", {structure.positions.size(), 3},
-               components(structure.positions));
+  write_vectors(file, "/structure/positions", structure.positions);
   file.dataset("/structure/species", {structure.species.size()}, structure.species);
   file.dataset("/structure/species_names", {names.size()}, names);
   file.dataset("/structure/species_radii", {radii.size()}, radii);

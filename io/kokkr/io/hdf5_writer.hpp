@@ -9,6 +9,7 @@
 
 #include <kokkr/base/method.hpp>
 #include <kokkr/base/version.hpp>
+#include <kokkr/material/vector3.hpp>
 
 namespace kokkr::io {
 
@@ -58,6 +59,13 @@ class Hdf5Writer {
  private:
   const Handle& file_;
 };
+
+inline void write_vectors(const Hdf5Writer& file, const std::string& path,
+                          const std::vector<detail::Vector3>& vectors) {
+  std::vector<double> values;
+  for (const auto& [x, y, z] : vectors) values.insert(values.end(), {x, y, z});
+  file.dataset(path, {vectors.size(), 3}, values);
+}
 
 #define KOKKR_FOR_EACH_NUMBER(INSTANTIATE) \
   INSTANTIATE(int) INSTANTIATE(double) INSTANTIATE(std::complex<double>)

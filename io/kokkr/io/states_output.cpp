@@ -6,14 +6,6 @@ namespace kokkr::io {
 namespace {
 
 using detail::count;
-using detail::Vector3;
-
-void write_vectors(const Hdf5Writer& file, const std::string& path,
-                   const std::vector<Vector3>& vectors) {
-  std::vector<double> values;
-  for (const auto& [x, y, z] : vectors) values.insert(values.end(), {x, y, z});
-  file.dataset(path, {vectors.size(), 3}, values);
-}
 
 void write_list(const Hdf5Writer& file, const std::string& path,
                 const std::vector<double>& values) {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include <kokkr/base/lapack.hpp>
 #include <kokkr/base/numbers.hpp>
+#include <kokkr/base/real_problems.hpp>
 #include <kokkr/perf/fit.hpp>
 
 namespace kokkr::detail {
@@ -34,7 +34,7 @@ class Fitter {
       for (int k = 0; k < count(names_); ++k) {
         if ((subset >> k & 1U) != 0) names.push_back(names_[k]);
       }
-      const PhaseModel model = least_squares(timings, names);
+      const PhaseModel model = fitted(timings, names);
       if (squared_error(model, timings) < squared_error(best, timings) - 1e-12) best = model;
     }
     return best;
@@ -44,8 +44,8 @@ class Fitter {
   double scale(const Timing& timing) const { return std::max(timing.seconds, floor_); }
 
   /// Without rates unless all are positive.
-  PhaseModel least_squares(const std::vector<Timing>& timings,
-                           const std::vector<std::string>& names) const {
+  PhaseModel fitted(const std::vector<Timing>& timings,
+                    const std::vector<std::string>& names) const {
     const int rows = count(timings);
     const int columns = count(names);
     if (rows < columns) return {};
@@ -54,17 +54,12 @@ class Fitter {
       for (const Timing& timing : timings)
         matrix.push_back(timing.amounts.at(name) / scale(timing));
     }
-    std::vector<double> solution(rows);
-    for (int row = 0; row < rows; ++row) solution[row] = timings[row].seconds / scale(timings[row]);
-    std::vector<double> work(2 * names.size());
-    const int one = 1;
-    const int work_size = count(work);
-    int info = 0;
-    dgels_("N", &rows, &columns, &one, matrix.data(), &rows, solution.data(), &rows, work.data(),
-           &work_size, &info, 1);
+    std::vector<double> seconds(rows);
+    for (int row = 0; row < rows; ++row) seconds[row] = timings[row].seconds / scale(timings[row]);
+    const std::vector<double> solution = least_squares(std::move(matrix), std::move(seconds));
     PhaseModel model;
     for (int k = 0; k < columns; ++k) {
-      if (info != 0 || !(solution[k] > 1e-30)) return {};
+      if (!(solution[k] > 1e-30)) return {};
       model.rates[names[k]] = 1 / solution[k];
     }
     return model;

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <kokkr/base/lapack.hpp>
+#include <kokkr/base/real_problems.hpp>
 #include <kokkr/eigen/lanczos.hpp>
 
 namespace kokkr::detail {
@@ -40,17 +40,13 @@ void Lanczos::step() {
 Eigenpairs Lanczos::ritz_pairs(int state) const {
   int order = 1;
   while (order < steps() && norms_[order][state] != 0.0) ++order;
-  std::vector<double> values(order);
+  std::vector<double> diagonal(order);
   std::vector<double> beside(order);
   for (int k = 0; k < order; ++k) {
-    values[k] = diagonal_[k][state].real();
+    diagonal[k] = diagonal_[k][state].real();
     beside[k] = norms_[k + 1][state].real();
   }
-  std::vector<double> vectors(values.size() * order);
-  std::vector<double> work(2 * values.size());
-  int info = 0;
-  dstev_("V", &order, values.data(), beside.data(), vectors.data(), &order, work.data(), &info, 1);
-  if (info != 0) values.assign(order, NAN);
+  auto [values, vectors] = diagonalize_tridiagonal(std::move(diagonal), std::move(beside));
   SmallMatrix matrix(order, order);
   std::copy(vectors.begin(), vectors.end(), matrix.values.begin());
   return {std::move(values), matrix.resized(steps(), order)};

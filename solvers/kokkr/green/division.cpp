@@ -95,7 +95,6 @@ Division divide_work(const GreenProblem& problem, const Points& points,
                      Communicator& world, const ForEach& for_each) {
   require(groups == 0 || world.size() % groups == 0,
           "--groups is {}, which does not divide the {} ranks", groups, world.size());
-  const Structure& structure = problem.structure;
   const OpenPoints open = open_points(points, count(problem.sources), finished, world);
   Division division;
   division.groups =
@@ -113,12 +112,10 @@ Division divide_work(const GreenProblem& problem, const Points& points,
   std::vector<double> done(problem.sources.size());
   for (const Record& record : finished)
     done[record.source] += group_of[record.point] < 0 ? 0 : points[record.point].cost;
-  std::vector<Vector3> homes(structure.sites());
-  for (int site = 0; site < structure.sites(); ++site)
-    homes[site] = structure.position(structure.home(site));
   const double all = std::accumulate(open.costs.begin(), open.costs.end(), 0.0);
-  division.owner = bisect_space(
-      homes, site_weights(problem, search, std::move(done), all, world, for_each), ranks);
+  division.owner =
+      bisect_space(problem.structure.home_positions(),
+                   site_weights(problem, search, std::move(done), all, world, for_each), ranks);
 
   Parcels<Record> news(world.size());
   for (const Record& record : finished) {

@@ -9,8 +9,8 @@
 
 namespace kokkr::detail {
 
-/// The couplings between two rows. Each counts with cos(2 pi k . translation + quarter_turns pi /
-/// 2).
+/// The couplings between two rows. Each counts with the factor
+/// cos(2 pi k . translation + quarter_turns pi / 2).
 struct Stencil {
   int first, end;         // among the batch's couplings
   int quarter_turns = 0;  // the column's sheet, less the row's

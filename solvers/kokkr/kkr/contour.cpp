@@ -2,8 +2,8 @@
 #include <cmath>
 #include <utility>
 
-#include <kokkr/base/lapack.hpp>
 #include <kokkr/base/quadrature.hpp>
+#include <kokkr/base/real_problems.hpp>
 #include <kokkr/kkr/contour.hpp>
 
 namespace kokkr::detail {
@@ -46,14 +46,11 @@ std::vector<Node> gauss_fermi(int points) {
           (measure[k].x - diagonal[n]) * unit - norms[n] * std::exchange(lower[k], unit);
     }
   }
-  std::vector<double> vectors(static_cast<std::size_t>(points) * points);
-  std::vector<double> work(2 * diagonal.size());
-  int info = 0;
-  dstev_("V", &points, diagonal.data(), norms.data() + 1, vectors.data(), &points, work.data(),
-         &info, 1);
+  const auto [values, vectors] =
+      diagonalize_tridiagonal(diagonal, {norms.begin() + 1, norms.end()});
   std::vector<Node> nodes(points);
   for (int n = 0; n < points; ++n)
-    nodes[n] = {diagonal[n], std::pow(norms[0] * vectors[n * points], 2)};
+    nodes[n] = {values[n], std::pow(norms[0] * vectors[n * points], 2)};
   return nodes;
 }
 

@@ -54,8 +54,7 @@ class Engine {
   virtual std::vector<Control>& controls() = 0;
 
   /// Resets the controls, and returns each |b|. Zeroes X and its spare, or with a guess, their
-  /// columns
-  /// with b = 0.
+  /// columns with b = 0.
   virtual std::vector<double> prepare(bool use_guess) = 0;
 
   /// Begins recurrences at the true residual. One application, and one more unless X is zero.

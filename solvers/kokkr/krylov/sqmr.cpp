@@ -1,5 +1,5 @@
-// QMR for complex symmetric A: conjugate gradients in
-// the bilinear form x^T y, smoothed. One application and 12 passes over a vector per iteration.
+// QMR for complex symmetric A: conjugate gradients in the bilinear form x^T y, smoothed. One
+// application and 12 passes over a vector per iteration.
 #include <kokkr/krylov/workspace.hpp>
 
 namespace kokkr::detail {

@@ -5,13 +5,7 @@
 #include <cstring>
 
 #include <kokkr/base/complex.hpp>
-
-/// A GPU keeps an array in registers only if the loops over it are unrolled.
-#ifdef __CUDA_ARCH__
-#define KOKKR_UNROLL _Pragma("unroll")
-#else
-#define KOKKR_UNROLL
-#endif
+#include <kokkr/base/unroll.hpp>
 
 namespace kokkr::detail {
 

@@ -30,7 +30,7 @@ class Kokkr(CMakePackage, CudaPackage):
     version("main", branch="main")
 
     variant("openmp", default=True, description="Run on the host's threads")
-    variant("mpi", default=True, description="Run kokkr green on many ranks")
+    variant("mpi", default=True, description="Run on many ranks")
     variant("hdf5", default=True, description="Read and write HDF5 files")
     variant("kernels", default=True, description="Use Kokkos Kernels, for the eigensolvers")
     variant("fft", default=True, description="Use FFTW or cuFFT, for plane waves and densities")

@@ -62,5 +62,13 @@ TEST(Neighbours, EqualABruteForceSearchInASkewedCell) {
   }
 }
 
+TEST(RandomAlloys, HaveTheirConcentrationsAndDependOnTheSeed) {
+  const std::vector<int> species = detail::random_alloy(101, {0.7, 0.25, 0.05}, 1);
+  EXPECT_EQ(std::count(species.begin(), species.end(), 0), 71);
+  EXPECT_EQ(std::count(species.begin(), species.end(), 2), 5);
+  EXPECT_EQ(species, detail::random_alloy(101, {0.7, 0.25, 0.05}, 1));
+  EXPECT_NE(species, detail::random_alloy(101, {0.7, 0.25, 0.05}, 2));
+}
+
 }  // namespace
 }  // namespace kokkr::test

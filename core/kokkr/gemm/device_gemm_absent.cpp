@@ -1,6 +1,6 @@
-// Takes the place of gemm.cpp in a build without Kokkos Kernels.
+// Takes the place of device_gemm.cpp in a build without Kokkos Kernels.
 #include <kokkr/base/error.hpp>
-#include <kokkr/states/gemm.hpp>
+#include <kokkr/gemm/device_gemm.hpp>
 
 namespace kokkr::detail {
 

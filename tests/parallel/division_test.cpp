@@ -1,4 +1,4 @@
-// Equal parts of space, of costs, and of sites.
+// Equal parts of space and of costs, and a helper's share.
 #include <gmock/gmock.h>
 
 #include <kokkr/parallel/partition.hpp>
@@ -42,14 +42,6 @@ TEST(Share, FollowsTheMeasuredSpeeds) {
   EXPECT_NEAR(share.of_helper(), 0.25, 1e-5);
   for (int k = 0; k < 40; ++k) share.record(detail::Share::Side::helper, 1, 1);
   EXPECT_EQ(share.of_helper(), 0);
-}
-
-TEST(RandomAlloys, HaveTheirConcentrationsAndDependOnTheSeed) {
-  const std::vector<int> species = detail::random_alloy(101, {0.7, 0.25, 0.05}, 1);
-  EXPECT_EQ(std::count(species.begin(), species.end(), 0), 71);
-  EXPECT_EQ(std::count(species.begin(), species.end(), 2), 5);
-  EXPECT_EQ(species, detail::random_alloy(101, {0.7, 0.25, 0.05}, 1));
-  EXPECT_NE(species, detail::random_alloy(101, {0.7, 0.25, 0.05}, 2));
 }
 
 }  // namespace

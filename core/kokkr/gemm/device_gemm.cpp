@@ -1,7 +1,7 @@
 // The one file of the library that calls Kokkos Kernels.
 #include <KokkosBlas3_gemm.hpp>
 
-#include <kokkr/states/gemm.hpp>
+#include <kokkr/gemm/device_gemm.hpp>
 
 namespace kokkr::detail {
 
