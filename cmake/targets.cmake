@@ -20,6 +20,22 @@ function(kokkr_configure target)
   if(arg_HOST_ONLY AND CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:--host-only>)
   endif()
+  if(CMAKE_UNITY_BUILD)  # deferred until the target has all its sources
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL kokkr_unite_folders ${target})")
+  endif()
+endfunction()
+
+# A unity build joins the files of one folder, whose private names differ, and no others.
+function(kokkr_unite_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  # GCC takes the included sources for headers, in which it warns of private types.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER "in/${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # MPI's C interface, without its C++ one.
