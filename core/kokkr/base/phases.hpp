@@ -11,11 +11,13 @@ namespace kokkr::detail {
 
 class Stopwatch {
  public:
+  Stopwatch() : start_(Clock::now()) {}  // nvcc 11 warns of a const object without a constructor
+
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
  private:
   using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+  Clock::time_point start_;
 };
 
 /// Charges every second since its making to the phase that was current. Activities within a phase
