@@ -50,10 +50,10 @@ struct ConvolutionCase {
 };
 
 TEST(Convolution, ThreePassesAgreeWithPlainLoops) {
-  const ConvolutionCase cases[] = {{{{18, 4, 34}}, 16, true},  {{{17, 9, 5}}, 32, false},
-                                   {{{6, 1, 50}}, 3, true},    {{{40, 1, 1}}, 4, false},
-                                   {{{2, 38, 36}}, 2, true},   {{{1, 7, 1}}, 1, true},
-                                   {{{150, 1, 131}}, 8, true}, {{{3, 260, 1}}, 1, false}};
+  const ConvolutionCase cases[] = {
+      {{{18, 4, 34}}, 16, true},  {{{17, 9, 5}}, 32, false}, {{{6, 1, 50}}, 3, true},
+      {{{40, 1, 1}}, 4, false},   {{{2, 38, 36}}, 2, true},  {{{1, 7, 1}}, 1, true},
+      {{{150, 1, 131}}, 8, true}, {{{3, 260, 1}}, 1, false}, {{{9, 5, 7}}, 12, true}};
   const Filter synthesis = transposed(detail::analysis_filter());
   const std::array filters{detail::derivative_filter(detail::daubechies().second_derivative, 0.5),
                            detail::derivative_filter(detail::daubechies().first_derivative, 2),

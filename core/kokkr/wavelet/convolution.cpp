@@ -2,6 +2,7 @@
 #include <kokkr/base/unroll.hpp>
 #include <kokkr/block/tile/doubles.hpp>
 #include <kokkr/states/lanes.hpp>
+#include <kokkr/states/state_layout.hpp>
 #include <kokkr/wavelet/convolution.hpp>
 
 namespace kokkr::detail {
@@ -16,7 +17,12 @@ struct Convolution : Pass {
   using Register = typename Doubles<Span, StateExecution>::Type;
   static constexpr bool host = on_host<StateExecution>;
   static constexpr int run = host ? 128 : 16, group = host ? 8 : run;
-  static constexpr int width = host ? 64 / Span : 1;
+
+  /// Wide registers outrun a CPU's memory. They prefetch, and filter the columns of a batch
+  /// `abreast`, so that its points are written in order.
+  static constexpr bool wide = host && Span >= 4;
+  static constexpr int width = !host ? 1 : (wide ? group : 64 / Span);
+  static constexpr int abreast = wide ? widest_batch / Span : 1;
 
   /// So many threads take one run after the other, and find the rows that those share in a cache.
   static constexpr unsigned tile = host ? 1 : 1024;
@@ -44,25 +50,36 @@ struct Convolution : Pass {
     KOKKR_UNROLL_DEVICE
     for (int k = 0; k < piece.places + 2 * Reach; ++k) {
       const bool inside = row >= 0 && row < length;
-      for (int c = 0; c < piece.columns; ++c)
-        window[c][k] = inside ? *at(from, row, piece.first_column + c) : Register{};
+      if (host && inside && piece.columns == width) {
+        const Register* whole = at(from, row, piece.first_column);
+        for (int c = 0; c < width; ++c) window[c][k] = whole[c];
+      } else {
+        for (int c = 0; c < piece.columns; ++c)
+          window[c][k] = inside ? *at(from, row, piece.first_column + c) : Register{};
+      }
       row = periodic && row + 1 == length ? 0 : row + 1;
     }
   }
 
   /// A CPU follows neither the many rows nor the short pieces that it writes by itself. Each group
-  /// asks for its share of the next window, and for its own places at the next point.
+  /// asks for one row of the next window, and for its own places at the next point.
   [[gnu::always_inline]] void prefetch(const Piece& piece, int done, std::ptrdiff_t target) const {
     const bool last = piece.first + run >= length;
-    const int row = (last ? 0 : piece.first + run) + done / width;
-    const unsigned column = piece.first_column + (last ? width : 0) + done % width;
-    for (int k = 0; k < group; ++k) {
-      const std::ptrdiff_t next = target + (length + k) * lanes;
-      __builtin_prefetch(at(from, row, column + k), 0, 2);
-      __builtin_prefetch(to + next, 1, 2);
-      if (addend != nullptr) __builtin_prefetch(at(addend, row, column + k), 0, 2);
-      if (copy != nullptr) __builtin_prefetch(copy + next, 1, 2);
-    }
+    const int row = (last ? 0 : piece.first + run) + done;
+    const unsigned column = piece.first_column + (last ? width : 0);
+    const std::ptrdiff_t next = target + std::ptrdiff_t{length} * lanes;
+    prefetch_row(at(from, row, column));
+    prefetch_places(to + next);
+    if (addend != nullptr) prefetch_row(at(addend, row, column));
+    if (copy != nullptr) prefetch_places(copy + next);
+  }
+
+  // GCC drops a call that only prefetches, unless it is inlined.
+  [[gnu::always_inline]] static void prefetch_row(const Register* row) {
+    for (int c = 0; c < width; c += 8 / Span) __builtin_prefetch(row + c, 0, 2);
+  }
+  [[gnu::always_inline]] void prefetch_places(double* first) const {
+    for (std::ptrdiff_t k = 0; k < group; ++k) __builtin_prefetch(first + k * lanes, 1, 2);
   }
 
   /// `rows` begins `Reach` before the place `first`, which lies at `target` in the result.
@@ -101,14 +118,18 @@ struct Convolution : Pass {
     fill(piece, window);
 
     const unsigned spans = lanes / Span;
+    std::ptrdiff_t lines[width];
     for (int c = 0; c < piece.columns; ++c) {
       const unsigned column = piece.first_column + c;
-      const std::ptrdiff_t line =
-          std::ptrdiff_t{column / spans} * length * lanes + column % spans * Span;
+      lines[c] = std::ptrdiff_t{column / spans} * length * lanes + column % spans * Span;
+    }
+    for (int left = 0, done = 0; left < piece.columns; left += abreast) {
       for (int k = 0; k < piece.places; k += group) {
-        const std::ptrdiff_t target = line + std::ptrdiff_t{piece.first + k} * lanes;
-        if constexpr (host && Span >= 4) prefetch(piece, c * piece.places + k, target);
-        filter_group(window[c] + k, piece.first + k, column, target);
+        for (int c = left; c < left + abreast && c < piece.columns; ++c, ++done) {
+          const std::ptrdiff_t target = lines[c] + std::ptrdiff_t{piece.first + k} * lanes;
+          if constexpr (wide) prefetch(piece, done, target);
+          filter_group(window[c] + k, piece.first + k, piece.first_column + c, target);
+        }
       }
     }
   }
