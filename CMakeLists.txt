@@ -42,7 +42,7 @@ include(cmake/fft.cmake)
 find_package(fmt 9 REQUIRED)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(LAPACKE REQUIRED)
-include(cmake/libxc.cmake)
+include(cmake/optional_libraries.cmake)
 find_package(Threads REQUIRED)
 
 include(cmake/targets.cmake)

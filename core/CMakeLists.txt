@@ -13,10 +13,14 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/grid/stencil_plan.cpp
   kokkr/material/elements.cpp
   kokkr/material/free_atom.cpp
+  kokkr/material/holes.cpp
   kokkr/material/lda.cpp
   kokkr/material/neighbours.cpp
   kokkr/material/radial.cpp
   kokkr/material/structure.cpp
+  kokkr/material/symmetry.cpp
+  kokkr/material/voronoi.cpp
+  kokkr/math/faddeeva.cpp
   kokkr/math/harmonics.cpp
   kokkr/math/quadrature.cpp
   kokkr/math/small_matrix.cpp
@@ -27,6 +31,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/problem/green_options.cpp
   kokkr/problem/potentials.cpp
   kokkr/problem/records.cpp
+  kokkr/problem/spheres.cpp
   kokkr/wavelet/daubechies.cpp
   PUBLIC_HEADERS
   kokkr/base/error.hpp
@@ -43,14 +48,12 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/problem/energies.hpp
   kokkr/problem/green_options.hpp
   kokkr/problem/green_results.hpp
-  kokkr/problem/potentials.hpp)
+  kokkr/problem/potentials.hpp
+  kokkr/problem/spheres.hpp)
 target_compile_features(kokkr_core_host PUBLIC cxx_std_17)
 target_link_libraries(kokkr_core_host PRIVATE fmt::fmt LAPACKE::LAPACKE Threads::Threads)
-if(KOKKR_ENABLE_LIBXC)
-  target_compile_definitions(kokkr_core_host PRIVATE KOKKR_WITH_LIBXC)
-  target_include_directories(kokkr_core_host SYSTEM PRIVATE ${LIBXC_INCLUDE_DIR})
-  target_link_libraries(kokkr_core_host PRIVATE ${LIBXC_LIBRARY})
-endif()
+kokkr_link_optional(kokkr_core_host LIBXC)
+kokkr_link_optional(kokkr_core_host SPGLIB)
 set_source_files_properties(kokkr/base/version.cpp PROPERTIES
   COMPILE_DEFINITIONS "KOKKR_VERSION=${PROJECT_VERSION};KOKKR_COMMIT=${KOKKR_COMMIT}")
 

@@ -22,6 +22,7 @@ configure_file(model/published.hpp.in published.hpp @ONLY)
 add_executable(kokkr
   energy_log.cpp
   green.cpp
+  green_words.cpp
   info.cpp
   main.cpp
   model/energy.cpp

@@ -51,7 +51,8 @@ Exit propagate(const StatesArguments& arguments, Run& run);
 Exit poisson(const StatesArguments& arguments, Run& run);
 Exit info(Run& run);
 
-void save_system(const SystemToSave& wanted, detail::GreenProblem problem,
+/// False if the system lacks the absorbing wall that the calculation has.
+bool save_system(const SystemToSave& wanted, detail::GreenProblem problem,
                  const io::Provenance& provenance, const detail::ForEach& for_each);
 
 }  // namespace kokkr::driver

@@ -11,6 +11,7 @@
 #include <kokkr/results/green_output.hpp>
 
 #include "commands.hpp"
+#include "green_words.hpp"
 #include "progress.hpp"
 #include "stop.hpp"
 
@@ -45,8 +46,8 @@ class GreenRun {
       run_.tell(fmt::format("{} is complete already", arguments_.output));
       return Exit::done;
     }
-    plan();
-    const detail::Ending ending = solve();
+    for (const std::string& line : io::describe(problem_)) understand(line);
+    const detail::Ending ending = plan() ? solve() : detail::Ending::stopped;
     run_.phases.enter("output");
     count_effort();
     if (ending == detail::Ending::stopped) {
@@ -75,17 +76,25 @@ class GreenRun {
     return world_.any(complete);
   }
 
+  void understand(const std::string& line) {
+    run_.tell(line);
+    run_.report.notes["understood"].push_back(line);
+  }
+
   void announce(const detail::Setting& setting) const {
     for (int rank = 0; rank < world_.size() && world_.size() > 1; ++rank)
       run_.tell(fmt::format("rank {}: {}", rank, setting.placement.ranks[rank]));
     if (arguments_.execution.cpu_helps && !setting.helper)
       run_.tell("--cpu-helps does nothing here: it needs a GPU, and Kokkos 4 or later with OpenMP");
     if (arguments_.restart && checkpoint_)
-      run_.tell(checkpoint_->resumed() ? "going on from the checkpoint"
-                                       : "there is no checkpoint, so this run starts anew");
+      run_.tell(checkpoint_->found_outdated() ? "the checkpoint was made with the settings of an "
+                                                "earlier version, so its work is done again"
+                : checkpoint_->resumed()      ? "going on from the checkpoint"
+                                              : "there is no checkpoint, so this run starts anew");
   }
 
-  void plan() {
+  /// False if it was stopped.
+  bool plan() {
     detail::Setting setting = detail::find_setting(arguments_.execution, world_, run_.phases);
     announce(setting);
     // Every run finishes one batch, so that a chain of short ones comes to an end.
@@ -96,11 +105,11 @@ class GreenRun {
       setting.execution.progress = [this](double done) { display_->show(done); };
 
     run_.phases.enter("setup");
-    const std::optional<Contour>& contour = problem_.contour;
-    if (contour) problem_.energies = detail::lay_contour(*contour, contour->first_fermi());
-    if (!arguments_.system.path.empty() && world_.is_root())
-      save_system(arguments_.system, problem_, {"green", provenance_.input, provenance_.build},
-                  setting.machine->for_each());
+    std::optional<Contour>& contour = problem_.contour;
+    if (contour) problem_.energies = detail::first_energies(*contour, problem_.options);
+    // Saving a system needs all potentials, of which a rank keeps only its own.
+    std::optional<detail::GreenProblem> whole;
+    if (!arguments_.system.path.empty() && world_.is_root()) whole = problem_;
 
     // Only a search for the Fermi level calls the plan more than once.
     detail::FirstWork first{problem_.potentials.spins, problem_.energies};
@@ -110,6 +119,29 @@ class GreenRun {
     }
     solver_.emplace(problem_.structure, problem_.options, std::move(setting), first);
     problem_.potentials = solver_->own_potentials(std::move(problem_.potentials));
+
+    if (contour) {
+      const std::optional<Contour> complete =
+          detail::with_bottom(*solver_, problem_.potentials, *contour);
+      if (!complete) return false;
+      contour = complete;
+      problem_.energies = detail::first_energies(*contour, problem_.options);
+      understand(fmt::format("a contour from {:.4f} Ry at {:g} K", contour->bottom.value(),
+                             contour->temperature));
+      run_.report.figures["bottom"] = contour->bottom.value();
+    }
+    for (const std::string& line :
+         describe_choices(solver_->geometry(), problem_.potentials, problem_.energies))
+      understand(line);
+    if (!whole) return true;
+    whole->energies = problem_.energies;
+    if (!save_system(arguments_.system, std::move(*whole),
+                     {"green", provenance_.input, provenance_.build},
+                     solver_->setting().machine->for_each()))
+      run_.tell(
+          "the saved system has hard walls, since its sources share one matrix; --save-site gives "
+          "one with its wall");
+    return true;
   }
 
   detail::Ending solve() {
@@ -141,9 +173,12 @@ class GreenRun {
                                     : 0;
     const std::vector<double> sums = world_.reduce(
         {effort.flops, effort.helper_flops, rate, 1.0 * effort.batches}, Reduction::sum);
-    run_.report.figures = {
-        {"flops", sums[0]},   {"flops_on_cpu", sums[1]}, {"solver_flops_per_second", sums[2]},
-        {"batches", sums[3]}, {"ranks", world_.size()},  {"groups", solver_->groups()}};
+    run_.report.figures.insert({{"flops", sums[0]},
+                                {"flops_on_cpu", sums[1]},
+                                {"solver_flops_per_second", sums[2]},
+                                {"batches", sums[3]},
+                                {"ranks", world_.size()},
+                                {"groups", solver_->groups()}});
     // Its arrays are kept until the end.
     run_.report.figures["gpu_bytes"] = world_.reduce(
         std::round(detail::used_gpu_bytes() / placement.sharers), Reduction::greatest);
@@ -172,7 +207,12 @@ class GreenRun {
                     {"blocks", summary.blocks},
                     {"blocks_not_converged", summary.blocks_not_converged}});
     if (problem_.contour)
-      figures.insert({{"fermi_energy", problem_.energies.fermi}, {"electrons", summary.electrons}});
+      figures.insert({{"fermi_energy", problem_.energies.fermi},
+                      {"electrons", summary.electrons},
+                      {"interstitial_charge", summary.interstitial_charge},
+                      {"charge_error", summary.charge_error}});
+    figures["error_over_precision"] = summary.excess;
+    run_.report.tables["choices"] = choices_made(summary, problem_.energies);
     std::map<std::string, double>& seconds = run_.phases.seconds();
     run_.tell(fmt::format(
         "{:.0f} of {:.0f} Green blocks converged: {:.0f} applications in {:.2f} s, {:.1f} GFlop/s; "
@@ -181,12 +221,9 @@ class GreenRun {
         seconds["solve"], 1e-9 * figures["solver_flops_per_second"],
         seconds["operator"] + seconds["plan"] + seconds["load"],
         solver_->setting().machine->capacity().loads_beside ? " beside that" : ""));
-    if (summary.blocks_not_converged > 0) {
-      run_.report.message = fmt::format(
-          "{:.0f} did not converge ({}); their last values and true residuals are in the output",
-          summary.blocks_not_converged,
-          name(*std::max_element(summary.status.begin(), summary.status.end())));
-    } else if (ending == detail::Ending::no_fermi_level) {
+    run_.report.message = why_failed(summary, problem_.options, problem_.energies);
+    if (run_.report.message.empty()) run_.tell(describe_errors(summary, problem_.options));
+    if (run_.report.message.empty() && ending == detail::Ending::no_fermi_level) {
       run_.report.message =
           "no Fermi level was found for that number of electrons; the output is that of the last "
           "trial";

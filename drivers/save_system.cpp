@@ -1,14 +1,15 @@
 // kokkr green --save-system: one of a calculation's linear systems, for kokkr solve.
 #include <kokkr/base/require.hpp>
 #include <kokkr/formats/stored_system.hpp>
-#include <kokkr/green/stated_system.hpp>
+#include <kokkr/green/choice.hpp>
+#include <kokkr/iterative/stated_system.hpp>
 #include <kokkr/kkr/overlap.hpp>
 
 #include "commands.hpp"
 
 namespace kokkr::driver {
 
-void save_system(const SystemToSave& wanted, detail::GreenProblem problem,
+bool save_system(const SystemToSave& wanted, detail::GreenProblem problem,
                  const io::Provenance& provenance, const detail::ForEach& for_each) {
   const auto require_among = [](const char* name, int index, int size) {
     detail::require(index >= 0 && index < size, "--save-{} is {}; the input has 0 to {}", name,
@@ -21,9 +22,13 @@ void save_system(const SystemToSave& wanted, detail::GreenProblem problem,
     problem.options.sources = {*site};
   }
   detail::require(!problem.options.sums_k_points(), "--save-system needs a zone, not a k_mesh");
-  const detail::Geometry geometry(problem.structure, problem.options);
+  const detail::Geometry given(problem.structure, problem.options);
+  const bool screens = !given.options.screening.cluster_sites && !given.options.screening.is_off();
+  const detail::Geometry geometry(
+      given, screens ? detail::with_screening_sites(given.given) : given.given,
+      detail::as_iteration(given, problem.energies.points[wanted.energy]));
   std::vector<Species>& species = problem.potentials.species;
-  detail::overlap_atoms(geometry, detail::first_numbers(detail::count(species)), species, for_each);
+  detail::overlap_atoms(given, detail::first_numbers(detail::count(species)), species, for_each);
   const detail::StatedSystem stated = detail::state_system(
       geometry, problem.potentials, wanted.spin, problem.energies.points[wanted.energy], for_each);
   io::write_hdf5(wanted.path, provenance, [&](const io::Hdf5Writer& file) {
@@ -33,6 +38,7 @@ void save_system(const SystemToSave& wanted, detail::GreenProblem problem,
     file.dataset("/energies", {1}, std::vector{problem.energies.points[wanted.energy]});
     file.list("/sites", problem.options.sources);
   });
+  return !stated.lacks_wall;
 }
 
 }  // namespace kokkr::driver

@@ -22,6 +22,7 @@ kokkr_library(io HOST_ONLY SOURCES
   kokkr/input/structure_input.cpp
   kokkr/io/problem.cpp
   kokkr/results/checkpoint.cpp
+  kokkr/results/green_description.cpp
   kokkr/results/green_output.cpp
   kokkr/results/green_summary.cpp
   kokkr/results/plot.cpp

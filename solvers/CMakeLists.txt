@@ -5,30 +5,40 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/eigen/ritz_states.cpp
   kokkr/eigen/rmm_diis.cpp
   kokkr/eigen/states_collector.cpp
-  kokkr/green/batch_size.cpp
+  kokkr/green/bottom.cpp
+  kokkr/green/choice.cpp
   kokkr/green/collate.cpp
+  kokkr/green/direct.cpp
   kokkr/green/division.cpp
-  kokkr/green/feeder.cpp
   kokkr/green/fermi_search.cpp
-  kokkr/green/job.cpp
   kokkr/green/observables.cpp
-  kokkr/green/operator_update.cpp
-  kokkr/green/pipeline.cpp
-  kokkr/green/rank_plan.cpp
+  kokkr/green/precision.cpp
+  kokkr/green/request.cpp
   kokkr/green/solver.cpp
-  kokkr/green/stated_system.cpp
-  kokkr/green/timetable.cpp
+  kokkr/iterative/batch_size.cpp
+  kokkr/iterative/feeder.cpp
+  kokkr/iterative/job.cpp
+  kokkr/iterative/operator_update.cpp
+  kokkr/iterative/pipeline.cpp
+  kokkr/iterative/rank_plan.cpp
+  kokkr/iterative/stage.cpp
+  kokkr/iterative/stated_system.cpp
+  kokkr/iterative/timetable.cpp
   kokkr/kkr/batch.cpp
+  kokkr/kkr/bloch.cpp
   kokkr/kkr/clusters.cpp
   kokkr/kkr/contour.cpp
   kokkr/kkr/dyson.cpp
   kokkr/kkr/geometry.cpp
+  kokkr/kkr/interstitial.cpp
+  kokkr/kkr/lattice_sum.cpp
   kokkr/kkr/links.cpp
   kokkr/kkr/overlap.cpp
   kokkr/kkr/points.cpp
   kokkr/kkr/radial_equation.cpp
   kokkr/kkr/reference.cpp
   kokkr/kkr/scattering.cpp
+  kokkr/kkr/truncation.cpp
   kokkr/krylov/accuracy.cpp
   kokkr/krylov/dense_check.cpp
   kokkr/krylov/monitor.cpp

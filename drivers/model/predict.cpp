@@ -1,5 +1,6 @@
 // kokkr model predict: time, memory and efficiency against the number of nodes.
 #include <kokkr/base/require.hpp>
+#include <kokkr/green/choice.hpp>
 #include <kokkr/input/commands.hpp>
 #include <kokkr/input/input.hpp>
 #include <kokkr/kkr/contour.hpp>
@@ -90,8 +91,19 @@ Subject from_input(const PredictArguments& arguments, const MachineModel& machin
   std::vector<std::string> notes;
   std::vector<double> applications;
   detail::PhaseSeconds measured{{"input", run.phases.total()}};
-  if (const std::optional<Contour>& contour = problem->contour)
-    problem->energies = detail::lay_contour(*contour, contour->first_fermi());
+  if (problem->contour)
+    problem->energies = detail::first_energies(*problem->contour, problem->options);
+  const GreenOptions& given = problem->options;
+  if (!(given.has_zone() || given.sums_k_points()) ||
+      !(given.screening.cluster_sites || given.screening.is_off())) {
+    const std::vector<detail::Scalar>& energies = problem->energies.points;
+    const detail::Scalar hardest = *std::max_element(
+        energies.begin(), energies.end(),
+        [](auto a, auto b) { return detail::iteration_cost(a) < detail::iteration_cost(b); });
+    problem->options = detail::as_iteration({problem->structure, given}, hardest);
+    notes.emplace_back(
+        "zone and cluster: all energies get the first choice for the hardest, and no direct solve");
+  }
   const detail::Geometry geometry(problem->structure, problem->options);
   if (arguments.iterations) {
     applications.assign(problem->energies.points.size(),

@@ -6,7 +6,7 @@
 
 #include <kokkr/base/device.hpp>
 #include <kokkr/block/schedule.hpp>
-#include <kokkr/green/feeder.hpp>
+#include <kokkr/iterative/feeder.hpp>
 #include <kokkr/parallel/partition.hpp>
 #include <kokkr/perf/footprint.hpp>
 
@@ -180,7 +180,7 @@ Portion survey(const GreenProblem& problem, const std::vector<double>& applicati
   portion.k_points = k_points / portion.points;
   portion.result_bytes =
       static_cast<double>(detail::RecordLayout(own).size * sizeof(detail::Scalar));
-  portion.screened = problem.options.screening.barrier != 0;
+  portion.screened = !problem.options.screening.is_off();
   portion.batch.points = detail::even_part(count(group.points), count(passes[0]));
   portion.rows = count_rows(plan, count(passes), owner);
   sample_batches(plan, limits.sources(), resources.for_each(), portion);

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include <kokkr/base/phases.hpp>
-#include <kokkr/green/batch_size.hpp>
+#include <kokkr/iterative/batch_size.hpp>
 
 namespace kokkr::driver {
 namespace {

@@ -35,8 +35,8 @@ Trial try_out(const detail::GreenProblem& problem,
   const detail::Points points(solver.geometry(), problem.potentials.spins, problem.energies);
   std::vector<double> solves(problem.energies.points.size());
   for (const detail::Record& record : store.finished()) {
-    trial.applications[points[record.point].energy] += record.applications;
-    solves[points[record.point].energy] += points[record.point].k_count;
+    trial.applications[record.energy] += record.applications;
+    solves[record.energy] += points[points.find(record)].k_count;
   }
   for (int energy = 0; energy < count(solves); ++energy)
     trial.applications[energy] /= solves[energy];
@@ -48,6 +48,7 @@ std::vector<double> probe_applications(const detail::GreenProblem& problem,
                                        const std::shared_ptr<detail::Machine>& machine) {
   const std::vector<int> energies = spread_over(count(problem.energies.points), probed_energies);
   detail::GreenProblem probe = problem;
+  if (probe.options.method == Method::automatic) probe.options.method = Method::sqmr;  // not direct
   probe.energies = {};
   probe.options.k_meshes.clear();
   probe.options.sources.clear();

@@ -74,7 +74,7 @@ TEST(Accuracy, TakesLittleMoreThanHalfTheApplicationsOfTfqmr) {
     const GreenResults plain = green(problem);
     for (int k = 0; k < count(problem.energies.points); ++k)
       EXPECT_LE(corrected.applications[k], 0.55 * plain.applications[k])
-          << problem.options.zone_sites << k;
+          << problem.options.zone_sites.value() << k;
   }
 }
 

@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <kokkr/base/error.hpp>
-#include <kokkr/green/feeder.hpp>
+#include <kokkr/iterative/feeder.hpp>
 
 #include "support/crystals.hpp"
 
@@ -53,6 +53,7 @@ class SmallMachine : public detail::Machine {
               const detail::Schedule& schedule) override {
       machine_.columns.push_back(x.pattern.columns());
       b_blocks_ = b.pattern.blocks();
+      x_blocks_ = x.pattern.blocks();
       steps_.emplace_back([=] { real_->plan(b, x, schedule); });
     }
     void set(Part part, const detail::MakeBlock& make) override {
@@ -65,6 +66,15 @@ class SmallMachine : public detail::Machine {
                    [&](int k, Scalar* block) { std::copy_n(&values[k * size], size, block); });
       });
     }
+    void set_diagonal(const detail::MakeBlock& make, bool adds) override {
+      const std::size_t size = a_.block_size;
+      Values values(size * x_blocks_);
+      for (int k = 0; k < x_blocks_; ++k) make(k, &values[k * size]);
+      steps_.emplace_back([=] {
+        real_->set_diagonal(
+            [&](int k, Scalar* block) { std::copy_n(&values[k * size], size, block); }, adds);
+      });
+    }
     detail::Engine& engine() override {
       real_ = machine_.real_->new_system(a_);
       for (const auto& step : steps_) step();
@@ -75,7 +85,7 @@ class SmallMachine : public detail::Machine {
    private:
     SmallMachine& machine_;
     MatrixShape a_;
-    int b_blocks_ = 0;
+    int b_blocks_ = 0, x_blocks_ = 0;
     std::vector<std::function<void()>> steps_;
     std::unique_ptr<System> real_;
   };

@@ -15,8 +15,8 @@ GreenProblem with_contour(double fermi) {
 
 TEST(Contour, FillsALevelAsTheFermiFunctionDoes) {
   const Contour contour{-0.5, 0.6, {}, 800, {20, 60, 16}, 10};
-  const Energies energies = detail::lay_contour(contour, 0.6);
-  ASSERT_EQ(energies.size(), contour.size());
+  const Energies energies = detail::lay_contour(contour, 0.6, 0.01);
+  ASSERT_EQ(energies.size(), 20 + 60 + 16 + 10);
   for (const double level : {-1.0, 0.1, 0.59, 0.6, 0.615, 0.9}) {
     Scalar sum = 0;
     for (int k = 0; k < energies.size(); ++k)

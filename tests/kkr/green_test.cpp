@@ -13,7 +13,7 @@ using testing::Each;
 /// The source's column of (1 - g t)^-1 g for the bare atoms of its zone.
 Values dense_cluster(const GreenProblem& problem, int first_atom, int end_atom) {
   const auto atoms = detail::NeighbourSearch(problem.structure)
-                         .at_most(problem.options.sources[0], problem.options.zone_sites);
+                         .at_most(problem.options.sources[0], problem.options.zone_sites.value());
   const Scalar energy = problem.energies.points[0];
   const int size = problem.options.block_size();
   const Values t =

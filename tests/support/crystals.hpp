@@ -27,6 +27,8 @@ inline GreenProblem well_crystal(const Crystal& crystal, int lmax, int zone_site
   problem.energies.points = energies;
   problem.options.lmax = lmax;
   problem.options.zone_sites = zone_sites;
+  constexpr std::array smallest_clusters{13, 15, 19, 13};
+  problem.options.screening.cluster_sites = smallest_clusters.at(static_cast<int>(crystal.lattice));
   return problem;
 }
 
@@ -71,8 +73,6 @@ inline Values as_complex(const std::vector<double>& values) {
   return {values.begin(), values.end()};
 }
 
-inline void one_by_one(int tasks, const std::function<void(int)>& work) {
-  for (int task = 0; task < tasks; ++task) work(task);
-}
+using detail::one_by_one;
 
 }  // namespace kokkr::test

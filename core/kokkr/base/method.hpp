@@ -25,6 +25,9 @@ enum class Outcome {
   stagnation = 2,  ///< restarts bring no gain, or rounding hides whether the tolerance is met
   breakdown = 3,   ///< the recurrence divides by zero, also after restarts; A may be singular
   not_finite = 4,  ///< NaN or infinity in A, B or the guess
+  // A Green function can fail although its columns have converged.
+  imprecise = 5,   ///< the estimated error of zone, mesh and cluster exceeds the precision
+  impossible = 6,  ///< the density of states is clearly negative
 };
 
 constexpr std::string_view name(Method method) {
@@ -32,8 +35,9 @@ constexpr std::string_view name(Method method) {
 }
 
 constexpr std::string_view name(Outcome outcome) {
-  return std::array{"converged", "iteration limit", "stagnation", "breakdown", "not finite"}.at(
-      static_cast<int>(outcome));
+  return std::array{"converged",  "iteration limit", "stagnation", "breakdown",
+                    "not finite", "imprecise",       "impossible"}
+      .at(static_cast<int>(outcome));
 }
 
 }  // namespace kokkr

@@ -32,6 +32,16 @@ inline std::vector<int> first_numbers(int size) {
   return numbers;
 }
 
+/// All the values, or `most` of them. They are spread by the golden ratio, which no period in the
+/// values can match.
+inline std::vector<int> sample_of(const std::vector<int>& values, int most) {
+  if (count(values) <= most) return values;
+  std::vector<int> sample(most);
+  for (int k = 0; k < most; ++k)
+    sample[k] = values[static_cast<int>(std::fmod(k * 0.6180339887498949, 1) * count(values))];
+  return sample;
+}
+
 /// The numbers from `first` to just before `end`.
 struct Interval {
   int first = 0, end = 0;

@@ -11,10 +11,10 @@ namespace kokkr::detail {
 /// X, five vectors of the recurrence, and one for the checks.
 inline constexpr int solver_vectors = 7;
 
-/// The device's memory for one block of X with `pairs` products: in all vectors, in the partial
-/// sums and in the plan. `stored_bytes` is that of the block itself, padding included.
+/// The device's memory for one block of X with `pairs` products: in all vectors, in the wall, in
+/// the partial sums and in the plan. `stored_bytes` is that of the block itself, padding included.
 constexpr double solver_bytes(double stored_bytes, int columns, double pairs) {
-  return solver_vectors * stored_bytes + pairs * sizeof(Pair) +
+  return (solver_vectors + 1.0 / columns) * stored_bytes + pairs * sizeof(Pair) +
          static_cast<double>(sizeof(double) * max_sums * columns + sizeof(Task) + 2 * sizeof(int));
 }
 

@@ -62,11 +62,6 @@ struct Box {
   }
 };
 
-/// Of a Bloch state in another cell.
-inline Scalar bloch_phase(const Vector3& k, const Index3& cell) {
-  return std::polar(1.0, 2 * pi * (k.x * cell[0] + k.y * cell[1] + k.z * cell[2]));
-}
-
 struct Nucleus {
   int atomic_number;
   Vector3 position;

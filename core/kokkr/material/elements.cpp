@@ -41,6 +41,20 @@ std::optional<int> atomic_number(std::string_view symbol) {
   return std::nullopt;
 }
 
+double shortest_bond(int atomic_number) {
+  return atomic_number <= 2 ? 1.4 : atomic_number <= 10 ? 2.07 : atomic_number <= 36 ? 3.5 : 3.9;
+}
+
+int core_electrons(int atomic_number) {
+  // From each of these atomic numbers on.
+  constexpr std::pair<int, int> cores[] = {{87, 86}, {82, 78}, {72, 68}, {55, 54}, {50, 46},
+                                           {37, 36}, {32, 28}, {19, 18}, {11, 10}, {3, 2}};
+  for (const auto& [first, electrons] : cores) {
+    if (atomic_number >= first) return electrons;
+  }
+  return 0;
+}
+
 std::vector<Shell> ground_state(int atomic_number) {
   std::vector<Shell> shells;
   int left = atomic_number;

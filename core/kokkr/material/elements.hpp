@@ -14,6 +14,12 @@ std::optional<int> atomic_number(std::string_view symbol);
 
 std::string_view chemical_symbol(int atomic_number);
 
+/// In Bohr: about the shortest bond that an element of this one's row forms with itself.
+double shortest_bond(int atomic_number);
+
+/// Those of the noble gas before it, and of full d and f shells that lie deep.
+int core_electrons(int atomic_number);
+
 struct Shell {
   int n, l, electrons;
 };

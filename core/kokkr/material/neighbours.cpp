@@ -12,25 +12,31 @@ int floor_to_int(double value) { return static_cast<int>(std::floor(value)); }
 using Iterator = std::vector<Neighbour>::iterator;
 
 /// Where the shell ends that `member` is in.
-Iterator shell_end(Iterator member, Iterator end) {
-  const auto last = std::adjacent_find(member, end, [](const Neighbour& a, const Neighbour& b) {
-    return b.distance - a.distance > shell_width;
-  });
-  return last == end ? end : last + 1;
+Iterator shell_end(std::vector<Neighbour>& all, Iterator member) {
+  for (auto next = member + 1; next != all.end(); ++next) {
+    const double inner = (next - 1)->distance;
+    const double mean_gap = inner / (3.0 * static_cast<double>(next - all.begin()));
+    if (next->distance - inner > std::clamp(mean_gap / 10, search_margin, shell_width)) return next;
+  }
+  return all.end();
 }
 
-void sort_into_shells(std::vector<Neighbour>& neighbours) {
+/// Returns where each shell ends.
+std::vector<int> sort_into_shells(std::vector<Neighbour>& neighbours) {
   std::sort(neighbours.begin(), neighbours.end(),
             [](const Neighbour& a, const Neighbour& b) { return a.distance < b.distance; });
   // No two atoms of a crystal are level in this direction, so rounding cannot swap them.
   constexpr Vector3 skew{1, 0.0314159265, 0.000271828};
+  std::vector<int> ends;
   for (auto first = neighbours.begin(); first != neighbours.end();) {
-    const auto end = shell_end(first, neighbours.end());
+    const auto end = shell_end(neighbours, first);
     std::sort(first, end, [&](const Neighbour& a, const Neighbour& b) {
       return dot(a.displacement, skew) < dot(b.displacement, skew);
     });
+    ends.push_back(static_cast<int>(end - neighbours.begin()));
     first = end;
   }
+  return ends;
 }
 
 }  // namespace
@@ -90,9 +96,14 @@ int NeighbourSearch::index_in_cell(const Bin& bin) const {
   return index;
 }
 
-std::vector<Neighbour> NeighbourSearch::within(int site, double radius) const {
-  const Vector3& centre = structure_.positions[site];
-  const double reach = radius + shell_width;
+std::vector<Neighbour> NeighbourSearch::around(const Vector3& centre, double radius) const {
+  std::vector<Neighbour> found = in_any_order(centre, radius);
+  sort_into_shells(found);
+  return found;
+}
+
+std::vector<Neighbour> NeighbourSearch::in_any_order(const Vector3& centre, double radius) const {
+  const double reach = radius + search_margin;
   Bin low{};
   Bin high{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -118,42 +129,39 @@ std::vector<Neighbour> NeighbourSearch::within(int site, double radius) const {
       for (int k = low[2]; k <= high[2]; ++k) search({i, j, k});
     }
   }
-  sort_into_shells(found);
   return found;
 }
 
-std::vector<Neighbour> NeighbourSearch::at_least(int site, int sites) const {
-  const bool free = structure_.is_free();
+std::vector<Neighbour> NeighbourSearch::whole_shells(int site, int sites, bool rounds_up) const {
   double radius = std::cbrt(3 / (4 * pi) * sites) * std::min(width_, 10.0);
   while (true) {
     radius *= 1.15;
-    std::vector<Neighbour> found = within(site, radius);
-    const bool all = free && count(found) == structure_.sites();
-    if (all && count(found) <= sites) return found;
-    if (count(found) < sites) continue;
-    const auto end = shell_end(found.begin() + sites - 1, found.end());
-    if (end == found.end() && !all) continue;  // the radius may have cut this shell
-    found.erase(end, found.end());
+    std::vector<Neighbour> found = in_any_order(structure_.positions[site], radius);
+    const bool all = structure_.is_free() && count(found) == structure_.sites();
+    if (!all && count(found) <= sites) continue;
+    const std::vector<int> ends = sort_into_shells(found);
+    const auto end = std::lower_bound(ends.begin(), ends.end(), std::min(sites, count(found)));
+    if (*end == count(found) && !all) continue;  // the radius may have cut this shell
+    found.resize(rounds_up || *end <= sites ? *end : *(end - 1));
     return found;
   }
 }
 
-std::vector<Neighbour> NeighbourSearch::at_most(int site, int sites) const {
-  std::vector<Neighbour> found = at_least(site, sites);
-  auto end = found.begin();
-  while (end != found.end() && shell_end(end, found.end()) - found.begin() <= sites) {
-    end = shell_end(end, found.end());
-  }
-  found.erase(end, found.end());
-  return found;
+double NeighbourSearch::nearest_distance(int site) const {
+  const std::vector<Neighbour> found = at_least(site, 2);
+  double nearest = found.size() > 1 ? HUGE_VAL : 8;
+  for (int k = 1; k < count(found); ++k) nearest = std::min(nearest, found[k].distance);
+  return nearest;
 }
 
 double NeighbourSearch::mean_nearest_distance(const std::vector<int>& sites) const {
-  const int samples = std::min(count(sites), 256);
-  double total = 0;
-  for (int sample = 0; sample < samples; ++sample)
-    total += nearest_distance(sites[sample * sites.size() / samples]);
-  return total / samples;
+  std::vector<double> distances(std::min(count(sites), 256));
+  for (std::size_t k = 0; k < distances.size(); ++k)
+    distances[k] = nearest_distance(sites[k * sites.size() / distances.size()]);
+  std::sort(distances.begin(), distances.end());
+  const double stray = 2 * distances[(distances.size() - 1) / 2];
+  distances.erase(std::upper_bound(distances.begin(), distances.end(), stray), distances.end());
+  return std::accumulate(distances.begin(), distances.end(), 0.0) / count(distances);
 }
 
 }  // namespace kokkr::detail

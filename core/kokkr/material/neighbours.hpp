@@ -13,8 +13,12 @@ struct Neighbour {
   double distance;
 };
 
-/// Atoms whose distances from a centre differ by less than this, in Bohr, are in one shell.
-inline constexpr double shell_width = 1e-6;
+/// A search reaches this much further than it is told, in Bohr, so that rounding cuts no shell.
+inline constexpr double search_margin = 1e-6;
+
+/// Atoms whose distances from a centre differ by less than this, in Bohr, are in one shell. Far
+/// out, where the distances of a glass crowd, it is less.
+inline constexpr double shell_width = 3e-3;
 
 /// Every list begins with the centre. It goes on shell by shell, and within a shell by
 /// displacement, so that sites with the same surroundings get the same list.
@@ -23,25 +27,36 @@ class NeighbourSearch {
   /// Keeps a reference to `structure`.
   explicit NeighbourSearch(const Structure& structure);
 
-  std::vector<Neighbour> within(int site, double radius) const;
-
-  /// As many whole shells as fit into `sites` atoms.
-  std::vector<Neighbour> at_most(int site, int sites) const;
-
-  /// As few whole shells as hold `sites` atoms, or all of a smaller free cluster.
-  std::vector<Neighbour> at_least(int site, int sites) const;
-
-  /// A lone atom counts as being 8 Bohr from others.
-  double nearest_distance(int site) const {
-    const std::vector<Neighbour> found = at_least(site, 2);
-    return found.size() > 1 ? found[1].distance : 8;
+  std::vector<Neighbour> within(int site, double radius) const {
+    return around(structure_.positions[site], radius);
   }
 
-  /// The mean of that over some sites, from a sample of them.
+  /// The same for any point, which is then not in the list.
+  std::vector<Neighbour> around(const Vector3& centre, double radius) const;
+
+  /// As many whole shells as fit into `sites` atoms.
+  std::vector<Neighbour> at_most(int site, int sites) const {
+    return whole_shells(site, sites, false);
+  }
+
+  /// As few whole shells as hold `sites` atoms, or all of a smaller free cluster.
+  std::vector<Neighbour> at_least(int site, int sites) const {
+    return whole_shells(site, sites, true);
+  }
+
+  /// As `around`, but unsorted.
+  std::vector<Neighbour> in_any_order(const Vector3& centre, double radius) const;
+
+  /// A lone atom counts as being 8 Bohr from others.
+  double nearest_distance(int site) const;
+
+  /// The mean of that over some sites, from a sample of them. Stray atoms are left out.
   double mean_nearest_distance(const std::vector<int>& sites) const;
 
  private:
   using Bin = std::array<int, 3>;  // on a grid that divides the cell, and goes on beyond it
+
+  std::vector<Neighbour> whole_shells(int site, int sites, bool rounds_up) const;
 
   /// Returns the number of bins that hold atoms.
   int fill_bins();

@@ -92,6 +92,44 @@ void detail::enclose(Structure& structure) {
   }
 }
 
+void detail::open_at_vacuum(Structure& structure) {
+  constexpr double vacuum = 14;  // between the nuclei on its two sides, in Bohr
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!structure.periodic[axis]) continue;
+    const Vector3 reciprocal = structure.reciprocal(axis);
+    const double origin = dot(reciprocal, structure.positions[0]);
+    std::vector<double> heights{1};  // above the first atom, in cells
+    for (const Vector3& position : structure.positions) {
+      const double height = dot(reciprocal, position) - origin;
+      heights.push_back(height - std::floor(height));
+    }
+    std::sort(heights.begin(), heights.end());
+    double gap = 0;
+    double middle = 0;
+    for (int k = 1; k < count(heights); ++k) {
+      if (heights[k] - heights[k - 1] <= gap) continue;
+      gap = heights[k] - heights[k - 1];
+      middle = heights[k] - gap / 2;
+    }
+    if (gap < vacuum * length(reciprocal)) continue;
+    for (Vector3& position : structure.positions) {
+      const double cells = std::ceil(dot(reciprocal, position) - origin - middle);
+      position = position - cells * structure.cell[axis];
+    }
+    structure.periodic[axis] = false;
+    enclose(structure);
+    axis = -1;  // the others' planes have turned
+  }
+}
+
+std::vector<std::vector<int>> detail::sites_by_species(const Structure& structure) {
+  std::vector<std::vector<int>> sites(
+      1 + *std::max_element(structure.species.begin(), structure.species.end()));
+  for (int site = 0; site < structure.sites(); ++site)
+    sites[structure.species[site]].push_back(site);
+  return sites;
+}
+
 Structure detail::validated(Structure structure, const std::vector<std::string>& names) {
   const Key key{"structure"};
   const std::vector<int>& species = structure.species;
@@ -100,6 +138,8 @@ Structure detail::validated(Structure structure, const std::vector<std::string>&
   key.require(
       count(species) == structure.sites() && *std::min_element(species.begin(), species.end()) >= 0,
       "needs a species, counted from 0, for each of its {} sites", structure.sites());
+
+  Key{"structure.fringe"}.within(structure.fringe, 0, structure.sites() - 1);
 
   const auto near = [](const Vector3& v) { return length(v) <= farthest_position; };
   key.require(std::all_of(structure.positions.begin(), structure.positions.end(), near) &&

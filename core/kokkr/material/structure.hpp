@@ -2,6 +2,7 @@
 // Bohr.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -47,9 +48,15 @@ struct Structure {
   std::vector<Vector3> positions;
   std::vector<int> species;  ///< of each site, from 0; sites of one species share a potential
   std::array<bool, 3> periodic{true, true, true};
+  /// So many of the last sites only keep the electrons out of a vacuum, and are no sources unless
+  /// they are named. `fill_space` sets it.
+  int fringe = 0;
 
   int sites() const { return static_cast<int>(positions.size()); }
-  bool is_free() const { return !periodic[0] && !periodic[1] && !periodic[2]; }
+  int dimensions() const {
+    return static_cast<int>(std::count(periodic.begin(), periodic.end(), true));
+  }
+  bool is_free() const { return dimensions() == 0; }
   double volume() const { return std::abs(dot(cell[0], cross(cell[1], cell[2]))); }
   double volume_per_site() const { return volume() / sites(); }
 
@@ -90,6 +97,13 @@ namespace detail {
 /// Replaces the cell vectors along which the structure does not repeat by perpendicular ones that
 /// are a little longer than the atoms reach.
 void enclose(Structure& structure);
+
+/// Ends the repetition along each cell vector that crosses a wide vacuum, and moves the atoms by
+/// that vector so that they lie together.
+void open_at_vacuum(Structure& structure);
+
+/// The sites of each species.
+std::vector<std::vector<int>> sites_by_species(const Structure& structure);
 
 /// The enclosed structure. Throws an InputError for a flat cell, or for atoms that coincide,
 /// which it calls by the `names` of their species if it has them.

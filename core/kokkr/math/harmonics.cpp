@@ -5,37 +5,82 @@
 
 namespace kokkr::detail {
 
-std::vector<double> real_harmonics(int lmax, const Vector3& direction) {
-  const Vector3 unit = 1 / length(direction) * direction;
-  const int size = (lmax + 1) * (lmax + 1);
-  std::vector<double> harmonics(size);
-  Scalar sectoral = 1 / std::sqrt(4 * pi);  // the normalised (x + i y)^m
-  for (int m = 0; m <= lmax; ++m) {
-    if (m > 0) sectoral *= std::sqrt((2 * m + 1.0) / (m == 1 ? 1 : 2 * m)) * Scalar(unit.x, unit.y);
-    const auto coupling = [m](int l) { return std::sqrt((l * l - m * m) / (4.0 * l * l - 1)); };
-    double lower = 0;
-    double polar = 1;
-    for (int l = m; l <= lmax; ++l) {
-      harmonics[l * l + l - m] = polar * sectoral.imag();
-      harmonics[l * l + l + m] = polar * sectoral.real();  // last, for m = 0
-      const double next = unit.z * polar - (l > m ? coupling(l) * lower : 0);
-      lower = std::exchange(polar, next / coupling(l + 1));
+namespace {
+
+/// Directions on which products of harmonics with degrees that add up to 2 `half` sum exactly.
+std::vector<std::pair<Vector3, double>> sphere_rule(int half) {
+  const int azimuths = 2 * half + 1;
+  std::vector<std::pair<Vector3, double>> nodes;
+  for (const auto& [z, weight] : gauss_legendre(half + 1, -1, 1)) {
+    for (int k = 0; k < azimuths; ++k) {
+      const Scalar xy = std::polar(std::sqrt(1 - z * z), 2 * pi * k / azimuths);
+      nodes.push_back({{xy.real(), xy.imag(), z}, weight * 2 * pi / azimuths});
     }
   }
+  return nodes;
+}
+
+}  // namespace
+
+SolidHarmonics::SolidHarmonics(int lmax) : lmax_(lmax) {
+  for (int m = 0; m <= lmax; ++m) {
+    sectoral_.push_back(std::sqrt(m == 0 ? 1 / (4 * pi) : (2 * m + 1.0) / (m == 1 ? 1 : 2 * m)));
+    const auto coupling = [m](int l) { return std::sqrt((l * l - m * m) / (4.0 * l * l - 1)); };
+    for (int l = m; l <= lmax; ++l) {
+      rise_.push_back(1 / coupling(l + 1));
+      fall_.push_back(l > m ? coupling(l) : 0);
+    }
+  }
+}
+
+void SolidHarmonics::operator()(const Vector3& r, double* values) const {
+  const double squared = dot(r, r);
+  double re = 1;  // of the normalised (x + i y)^m
+  double im = 0;
+  for (int m = 0, step = 0; m <= lmax_; ++m) {
+    re *= sectoral_[m];
+    im *= sectoral_[m];
+    double lower = 0;
+    double polar = 1;
+    for (int l = m; l <= lmax_; ++l, ++step) {
+      values[l * l + l - m] = polar * im;
+      values[l * l + l + m] = polar * re;  // last, for m = 0
+      lower = std::exchange(polar, (r.z * polar - fall_[step] * squared * lower) * rise_[step]);
+    }
+    im = std::exchange(re, re * r.x - im * r.y) * r.y + im * r.x;
+  }
+}
+
+std::vector<double> real_harmonics(int lmax, const Vector3& direction) {
+  constexpr int tabulated = 30;
+  static const std::vector<SolidHarmonics> tables = [] {
+    std::vector<SolidHarmonics> all;
+    for (int l = 0; l <= tabulated; ++l) all.emplace_back(l);
+    return all;
+  }();
+  std::vector<double> harmonics(tables.at(lmax).size());
+  tables[lmax](unit(direction), harmonics.data());
   return harmonics;
 }
 
+std::vector<double> rotation_of_harmonics(int lmax, const std::function<Vector3(Vector3)>& turn) {
+  const std::size_t size = (lmax + 1UL) * (lmax + 1UL);
+  std::vector<double> matrix(size * size);
+  for (const auto& [direction, weight] : sphere_rule(lmax)) {
+    const std::vector<double> before = real_harmonics(lmax, direction);
+    const std::vector<double> after = real_harmonics(lmax, turn(direction));
+    for (std::size_t k = 0; k < matrix.size(); ++k)
+      matrix[k] += weight * after[k / size] * before[k % size];
+  }
+  return matrix;
+}
+
 std::vector<Gaunt> gaunt_coefficients(int lmax) {
-  // This grid integrates the products exactly.
-  const int azimuths = 4 * lmax + 1;
   std::vector<std::vector<double>> harmonics;
   std::vector<double> weights;
-  for (const auto& [z, weight] : gauss_legendre(2 * lmax + 1, -1, 1)) {
-    for (int k = 0; k < azimuths; ++k) {
-      const Scalar xy = std::polar(std::sqrt(1 - z * z), 2 * pi * k / azimuths);
-      harmonics.push_back(real_harmonics(2 * lmax, {xy.real(), xy.imag(), z}));
-      weights.push_back(weight * 2 * pi / azimuths);
-    }
+  for (const auto& [direction, weight] : sphere_rule(2 * lmax)) {
+    harmonics.push_back(real_harmonics(2 * lmax, direction));
+    weights.push_back(weight);
   }
   std::vector<Gaunt> coefficients;
   const int size = (lmax + 1) * (lmax + 1);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <vector>
 
 #include <kokkr/base/numbers.hpp>
@@ -16,6 +17,22 @@ namespace kokkr::detail {
 inline int degree(int index) { return static_cast<int>(std::sqrt(index + 0.5)); }
 
 std::vector<double> real_harmonics(int lmax, const Vector3& direction);
+
+/// r^l Y_L, which is a polynomial, for many vectors.
+class SolidHarmonics {
+ public:
+  explicit SolidHarmonics(int lmax);
+
+  int size() const { return (lmax_ + 1) * (lmax_ + 1); }
+  void operator()(const Vector3& r, double* values) const;
+
+ private:
+  int lmax_;
+  std::vector<double> sectoral_, rise_, fall_;  // the factors of the recurrences
+};
+
+/// D as [L][L'], with Y_L(turn(r)) = sum D_LL' Y_L'(r), for a rotation or a reflection.
+std::vector<double> rotation_of_harmonics(int lmax, const std::function<Vector3(Vector3)>& turn);
 
 /// The integral of three harmonics over the sphere.
 struct Gaunt {

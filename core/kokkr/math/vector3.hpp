@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include <kokkr/base/numbers.hpp>
+
 namespace kokkr {
 
 struct Vector3 {
@@ -26,10 +28,22 @@ inline Vector3 cross(const Vector3& a, const Vector3& b) {
 
 namespace detail {
 
+inline Vector3 unit(const Vector3& a) { return 1 / length(a) * a; }
+
+/// A unit vector, which turns smoothly with `a` in all but one odd direction.
+inline Vector3 perpendicular(const Vector3& a) {
+  return unit(cross(a, {0.3141592653, 0.5772156649, 0.7536057251}));
+}
+
 /// Its dot product with a displacement is that displacement's multiple of `axes[axis]`.
 inline Vector3 reciprocal(const std::array<Vector3, 3>& axes, int axis) {
   const Vector3 normal = cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]);
   return 1 / dot(normal, axes[axis]) * normal;
+}
+
+/// exp(i k . T), for k in reciprocal cell vectors and T in cell vectors.
+inline Scalar bloch_phase(const Vector3& k, const std::array<int, 3>& cells) {
+  return std::polar(1.0, 2 * pi * (k.x * cells[0] + k.y * cells[1] + k.z * cells[2]));
 }
 
 inline bool is_gamma(const Vector3& k) { return k.x == 0 && k.y == 0 && k.z == 0; }

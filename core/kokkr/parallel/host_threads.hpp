@@ -22,6 +22,11 @@ void wait_until(const Condition& condition) {
 /// Runs `work(0)` to `work(count - 1)`, in any order, and passes on the first exception.
 using ForEach = std::function<void(int count, const std::function<void(int)>& work)>;
 
+/// The ForEach of one thread.
+inline void one_by_one(int count, const std::function<void(int)>& work) {
+  for (int task = 0; task < count; ++task) work(task);
+}
+
 class HostThreads {
  public:
   /// A thread that feeds a GPU gives way to the one that drives it, and one that merely helps gives

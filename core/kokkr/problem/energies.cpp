@@ -54,22 +54,26 @@ void validate(const Energies& energies, const GreenOptions& options) {
 
 void validate(const Contour& contour, const GreenOptions& options) {
   const auto key = [](const char* name) { return Key{std::string("energies.contour") + name}; };
-  require_energy(key(".bottom"), contour.bottom);
+  require_energy(key(".bottom"), contour.bottom.value_or(0));
   key(".temperature").within(contour.temperature, 1, 1e5);
-  key(".poles").within(contour.poles, 1, 1000);
+  key(".poles").within(contour.poles, 0, 1000);
   for (int leg = 0; leg < 3; ++leg)
-    key(".points")[leg].within(contour.points[leg], 1, leg < 2 ? 1000 : 16);
+    key(".points")[leg].within(contour.points[leg], 0, leg < 2 ? 1000 : 16);
   key("").require(contour.fermi || contour.electrons, "needs fermi or electrons");
   if (contour.electrons)
     key(".electrons")
         .within(*contour.electrons, 1e-3, 4.0 * options.block_size() * count(options.sources));
 
-  const double least = contour.bottom + contour.edge();
+  const double least = contour.bottom.value_or(-max_energy) + contour.edge();
   require_energy(key(".fermi"), contour.first_fermi());
   key(".fermi").require(contour.first_fermi() > least,
                         "is {:g} Ry; it must be above {:g}, which is 30 kT over the bottom",
                         contour.first_fermi(), least);
-  require_meshes_for(contour.size(), options);
+  const auto& [up, across, through] = contour.points;
+  if (up * across * through * contour.poles > 0)
+    return require_meshes_for(up + across + through + contour.poles, options);
+  Key{"kkr.k_mesh"}.require(options.k_meshes.size() <= 1,
+                            "is a list, so the contour needs its points and poles");
 }
 
 }  // namespace detail

@@ -29,17 +29,19 @@ inline constexpr double boltzmann = 6.333659e-6;  ///< Ry per K
 /// The path on which the occupied states are summed, at a finite temperature. It needs the Fermi
 /// level, or the number of electrons from which to find it.
 struct Contour {
-  double bottom = 0;
+  std::optional<double> bottom = {};     ///< by default in the gap above the core states
   std::optional<double> fermi = {};      ///< with `electrons`, a first guess
-  std::optional<double> electrons = {};  ///< in the spheres of all sources together
+  std::optional<double> electrons = {};  ///< of all sources, in and between their spheres
   double temperature = 800;
-  std::array<int, 3> points{5, 20, 3};  ///< upwards, across, and through the Fermi edge
-  int poles = 5;
+  /// Upwards, across, and through the Fermi edge. Here and in `poles`, 0 takes what suits.
+  std::array<int, 3> points{};
+  int poles = 0;
 
-  int size() const { return points[0] + points[1] + points[2] + poles; }
   /// This far below the Fermi level, all states count as full.
   double edge() const { return 30 * boltzmann * temperature; }
-  double first_fermi() const { return fermi.value_or(std::max(0.6, bottom + edge() + 0.3)); }
+  double first_fermi() const {
+    return fermi.value_or(std::max(0.6, bottom.value_or(0) + edge() + 0.3));
+  }
 };
 
 namespace detail {

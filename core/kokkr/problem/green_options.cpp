@@ -21,8 +21,9 @@ void validate_sources(const std::vector<int>& sources, int sites) {
 }
 
 void validate_screening(const Screening& screening, const Structure& structure) {
-  Key{"kkr.barrier"}.within(screening.barrier, 0, max_energy, " Ry");
+  Key{"kkr.barrier"}.within(screening.height(), 0, max_energy, " Ry");
   Key{"kkr.cluster_sites"}.within(screening.cluster_sites.value_or(1), 1, 1000);
+  Key{"kkr.barrier_scale"}.within(screening.barrier_scale, 0.1, 2 * max_overlap);
   if (!screening.barrier_radius) return;
   const double nearest =
       NeighbourSearch(structure).mean_nearest_distance(first_numbers(structure.sites()));
@@ -32,7 +33,7 @@ void validate_screening(const Screening& screening, const Structure& structure) 
 void validate_meshes(const GreenOptions& options, const Structure& structure) {
   const Key key{"kkr.k_mesh"};
   for (const KMesh& mesh : options.k_meshes) {
-    key.require(options.screening.barrier != 0, "needs screening, but kkr.barrier is 0");
+    key.require(!options.screening.is_off(), "needs screening, but kkr.barrier is 0");
     key.require(!options.zone_radius, "and zone_radius exclude each other");
     for (int axis = 0; axis < 3; ++axis) {
       key.within(mesh[axis], 1, 1000);
@@ -46,11 +47,13 @@ void validate_meshes(const GreenOptions& options, const Structure& structure) {
 }  // namespace
 
 GreenOptions validated(GreenOptions options, const Structure& structure) {
-  if (options.sources.empty()) options.sources = first_numbers(structure.sites());
+  if (options.sources.empty())
+    options.sources = first_numbers(structure.sites() - structure.fringe);
   validate_sources(options.sources, structure.sites());
 
   Key{"kkr.lmax"}.within(options.lmax, 0, 7);
-  Key{"kkr.zone_sites"}.within(options.zone_sites, 1, max_sites);
+  Key{"kkr.zone_sites"}.within(options.zone_sites.value_or(1), 1, max_sites);
+  Key{"kkr.precision"}.within(options.precision.value_or(0.01), 1e-6, 0.5);
   Key{"kkr.zone_radius"}.within(options.zone_radius.value_or(0), 0, 1000, " Bohr");
   validate_screening(options.screening, structure);
   validate_meshes(options, structure);

@@ -9,24 +9,36 @@
 
 namespace kokkr {
 
-/// The reference system: a repulsive barrier on every site.
+/// The reference system: a repulsive barrier on every site. With none of these set, kokkr chooses
+/// them, or does without.
 struct Screening {
-  double barrier = 8;                    ///< 0 means none: all pairs in a zone are coupled
+  std::optional<double> barrier;         ///< 0 means none: all pairs in a zone are coupled
   std::optional<double> barrier_radius;  ///< by default half of each site's nearest distance
-  std::optional<int> cluster_sites;      ///< by default the fewest whole shells that hold 13
+  std::optional<int> cluster_sites;
+  double barrier_scale = 1;  ///< of that default radius
+
+  double height() const { return barrier.value_or(8); }
+  bool is_off() const { return height() == 0; }
+  bool is_given() const { return barrier || barrier_radius || cluster_sites; }
 };
+
+/// What electrons meet at the rim of a zone.
+enum class Wall { absorbing, hard };
 
 /// The number of k-points along each reciprocal vector.
 using KMesh = std::array<int, 3>;
 
+inline int size_of(const KMesh& mesh) { return mesh[0] * mesh[1] * mesh[2]; }
+
 struct GreenOptions {
-  std::vector<int> sources;  ///< the sites to solve for; empty means all
+  std::vector<int> sources;  ///< the sites to solve for; empty means all but the fringe
 
   int lmax = 3;
   Screening screening;
-  int zone_sites = 1000;
-  std::optional<double> zone_radius;  ///< in place of zone_sites
-  std::vector<KMesh> k_meshes;        ///< in place of a zone: one for all energies, or one for each
+  // At most one of these three. With none, kokkr chooses for each energy.
+  std::optional<int> zone_sites;
+  std::optional<double> zone_radius;
+  std::vector<KMesh> k_meshes;  ///< one for all energies, or one for each
 
   Method method = Method::automatic;
   double accuracy = 1e-7;
@@ -36,6 +48,14 @@ struct GreenOptions {
   bool keep_green = true;      ///< whether the results hold the sources' own blocks
   int off_diagonal_sites = 0;  ///< the nearest neighbours of each source, whose blocks are wanted
 
+  /// Of what zone, mesh and cluster may change together: this part of a site's density of states,
+  /// and half as many electrons of a contour. By default 0.01, which binds only if kokkr chooses
+  /// the zone or the mesh.
+  std::optional<double> precision;
+  Wall wall = Wall::absorbing;
+
+  double wanted_precision() const { return precision.value_or(0.01); }
+  bool has_zone() const { return zone_sites || zone_radius; }
   int block_size() const { return (lmax + 1) * (lmax + 1); }
   int block_elements() const { return block_size() * block_size(); }
   bool sums_k_points() const { return !k_meshes.empty(); }

@@ -1,6 +1,8 @@
 // All that an input of `kokkr green` describes. The solver sees its parts, and never the whole.
 #pragma once
 
+#include <map>
+
 #include <kokkr/problem/energies.hpp>
 #include <kokkr/problem/potentials.hpp>
 
@@ -12,6 +14,10 @@ struct GreenProblem {
   Potentials potentials;
   Energies energies;
   std::optional<Contour> contour;  // which then gives the energies
+
+  // For those who are told of it.
+  std::optional<Structure> given_cell;         // without its sites; `structure` may end at a vacuum
+  std::map<std::string, std::string> origins;  // of the potential of each name
 };
 
 }  // namespace kokkr::detail

@@ -18,6 +18,8 @@ struct EnergyResults {
   std::vector<std::complex<double>> green;         ///< [L][L'], the structural block, if kept
   std::vector<std::complex<double>> off_diagonal;  ///< [neighbour][L][L']
   std::vector<double> dos;  ///< [l], states per Ry; of both spins if there is one
+  std::vector<double>
+      dos_error;  ///< an estimate, for the sum over l, of what zone, mesh and cluster cause
   std::vector<double> residual, error_estimate;
   std::vector<int> applications;
   std::vector<Outcome> status;
@@ -37,9 +39,12 @@ struct SiteResults {
 struct GreenResults : EnergyResults, SiteResults {
   Energies energies;  ///< of a contour, those at the Fermi level that was found
   int spins = 1, lmax = 0;
-  // These two are the same on all ranks.
-  bool converged = false;  ///< every block has, and so has any search for the Fermi level
-  double electrons = 0;    ///< of a contour, in the spheres of all sources
+  // These three are the same on all ranks.
+  /// Every block has, and meets the precision where that binds. So has any search for the Fermi
+  /// level.
+  bool converged = false;
+  double electrons = 0;            ///< of a contour, for all sources
+  double interstitial_charge = 0;  ///< those of them that lie between the spheres
 
   /// States per Ry in a source's sphere, of all l and both spins.
   double total_dos(int energy, int source) const {

@@ -31,6 +31,12 @@ void validate_table(const RadialTable& table, const Species& species, double nea
   key.require(species.radius > radii.front() && species.radius <= radii.back() * (1 + 1e-3),
               "runs from {:g} to {:g} Bohr, which does not suit a radius of {:g}", radii.front(),
               radii.back(), species.radius);
+  const double z = nuclear_charge(table);
+  if (z > 0 && species.atomic_number > 0 && std::abs(z - species.atomic_number) > 0.5)
+    key.fail(
+        "has a nucleus with Z = {:.3g}, but {} has Z = {}. Is it of another element, or not in "
+        "Rydberg?",
+        z, chemical_symbol(species.atomic_number), species.atomic_number);
 }
 
 void validate_species(const Species& species, int spins, double nearest) {
@@ -45,7 +51,8 @@ void validate_species(const Species& species, int spins, double nearest) {
     } else if (const auto* well = std::get_if<SquareWell>(&potential)) {
       species_key(species, ".well").within(well->height, -max_energy, max_energy, " Ry");
     } else {
-      key.require(species.atomic_number > 0 && species.potentials.size() == 1,
+      key.require((species.atomic_number > 0 || species.name == empty_sphere) &&
+                      species.potentials.size() == 1,
                   "is an overlapping atom, which needs an atomic_number and serves both spins");
     }
   }
@@ -54,13 +61,52 @@ void validate_species(const Species& species, int spins, double nearest) {
 
 }  // namespace
 
-void validate(const Potentials& potentials, const std::vector<int>& needed,
-              const Structure& structure, const NeighbourSearch& search) {
-  Key{"kkr.spins"}.within(potentials.spins, 1, 2);
+double nuclear_charge(const Potential& potential) {
+  const auto* table = std::get_if<RadialTable>(&potential);
+  if (table == nullptr) return 0;
+  // A table that starts far out cannot tell a nucleus from a well.
+  const double z = -(*table)(0) / 2;
+  return z > 0.4 && table->radii[0] < 0.1 && std::abs(table->values[0] / (-2 * z) - 1) < 0.3 ? z
+                                                                                             : 0;
+}
+
+void require_all_species(const Potentials& potentials, const Structure& structure) {
   const int known = 1 + *std::max_element(structure.species.begin(), structure.species.end());
   Key{"species"}.require(count(potentials.species) >= known,
                          "has {} entries, but the structure has {} species",
                          potentials.species.size(), known);
+}
+
+void require_room_for_nuclei(const Potentials& potentials, const Structure& structure,
+                             const NeighbourSearch& search) {
+  constexpr double squeezed = 0.78;
+  const auto species_at = [&](int site) -> const Species& {
+    return potentials.species[structure.species[site]];
+  };
+  for (int site = 0; site < structure.sites(); ++site) {
+    const int z = species_at(site).atomic_number;
+    if (z == 0) continue;
+    // The heavier of two atoms finds the pair.
+    for (const Neighbour& other :
+         search.in_any_order(structure.positions[site], squeezed * shortest_bond(z))) {
+      const Species& partner = species_at(other.image.site);
+      if (other.distance == 0 || partner.atomic_number == 0 ||
+          other.distance >=
+              squeezed * (shortest_bond(z) + shortest_bond(partner.atomic_number)) / 2)
+        continue;
+      Key{"structure"}.fail(
+          "has atoms far closer than any bond: sites {} ({:.40}) and {} ({:.40}), counted from 0, "
+          "are "
+          "{:.3g} Bohr apart. Is one listed twice, or is a length in Angstrom?",
+          site, species_at(site).name, other.image.site, partner.name, other.distance);
+    }
+  }
+}
+
+void validate(const Potentials& potentials, const std::vector<int>& needed,
+              const Structure& structure, const NeighbourSearch& search) {
+  Key{"kkr.spins"}.within(potentials.spins, 1, 2);
+  require_all_species(potentials, structure);
   for (const int index : needed) {
     const Species& species = potentials.species[index];
     if (species.potentials.empty()) species_key(species, "").fail("has no potential");
@@ -71,10 +117,17 @@ void validate(const Potentials& potentials, const std::vector<int>& needed,
     sites_of[potentials.species[structure.species[site]].name].push_back(site);
   std::map<std::string_view, double> nearest;
   for (const auto& [name, sites] : sites_of) nearest[name] = search.mean_nearest_distance(sites);
-  for (const Species& species : potentials.species) {
+  const std::vector<std::vector<int>> own_sites = sites_by_species(structure);
+  for (int index = 0; index < count(potentials.species); ++index) {
+    const Species& species = potentials.species[index];
     const auto found = nearest.find(species.name);
-    validate_species(species, potentials.spins, found != nearest.end() ? found->second : 100);
+    double room = found != nearest.end() ? found->second : 100;
+    if (species.radius > max_overlap * room && index < count(own_sites) &&
+        !own_sites[index].empty())
+      room = std::max(room, search.mean_nearest_distance(own_sites[index]));
+    validate_species(species, potentials.spins, room);
   }
+  require_room_for_nuclei(potentials, structure, search);
 }
 
 }  // namespace kokkr::detail

@@ -9,12 +9,17 @@
 
 namespace kokkr::detail {
 
-/// One source at one point: a spin, an energy, and some of its k-points.
+/// One source at one point: a spin, an energy, and a run of its k-points or all of them.
 struct Record {
-  int point, source;
-  int zone_sites, applications;
-  Outcome status;
-  double residual, error_estimate;
+  int spin, energy, first_k, source;
+  /// How often it has been refined. Of several records, the one with the highest counts.
+  int rung = 0;
+  bool settled = true;  // it needs no further rung
+  int zone_sites = 0, cluster_sites = 0, k_points = 0, applications = 0;
+  Outcome status = Outcome::converged;
+  double residual = 0, error_estimate = 0;
+  // In states per Ry. The errors are estimates, and the first is that of the zone or of the mesh.
+  double dos = 0, zone_error = 0, cluster_error = 0;
 
   /// Takes in other k-points of the same source and energy.
   void absorb(const Record& other);
@@ -36,14 +41,15 @@ struct Records {
   std::vector<Record> heads;
   std::vector<Scalar> values;  // [record][RecordLayout]
 
-  /// Those of the other's that are at these points.
-  void append(const Records& other, Interval points);
+  /// Those of the other's that are at these energies, with both spins or with one.
+  void append(const Records& other, Interval energies, std::optional<int> spin = {});
 };
 
 /// The Fermi level was tried here.
 struct FermiTrial {
   double fermi, electrons;
-  double dos;  // of all sources, at the energy nearest to it
+  double dos;    // of all sources, at the energy nearest to it
+  int kept = 0;  // so many of its first energies are those of the next trial
 };
 
 /// A rank's records. This class alone keeps them in memory.
@@ -56,7 +62,7 @@ class RecordStore {
   /// The heads of all.
   virtual std::vector<Record> finished() const;
 
-  virtual Records read(Interval points) const;
+  virtual Records read(int spin, Interval energies) const;
 
   /// Makes all safe from a kill, if this store can.
   virtual void save() {}
@@ -64,11 +70,8 @@ class RecordStore {
   /// The records are those of the trial after these.
   const std::vector<FermiTrial>& trials() const { return trials_; }
 
-  /// Drops the records.
-  virtual void close_trial(const FermiTrial& trial) {
-    trials_.push_back(trial);
-    held_.clear();
-  }
+  /// Drops the records that the next trial has no use for.
+  virtual void close_trial(const FermiTrial& trial);
 
  protected:
   std::vector<Records>& held() { return held_; }
@@ -85,16 +88,7 @@ class RecordStore {
 struct GreenSlab : EnergyResults {
   int spin = 0;
   Interval energies;
-};
-
-/// All ranks call it in step.
-class GreenSink {
- public:
-  virtual ~GreenSink() = default;
-  /// In the order of spins and energies. `sites` says which sources and species the slab has.
-  virtual void take(const GreenSlab& slab, const SiteResults& sites) = 0;
-  /// At the end, when they are complete.
-  virtual void take(const SiteResults& sites) = 0;
+  std::vector<Record> heads;  // [energy][source]
 };
 
 /// The same on all ranks.
@@ -109,12 +103,28 @@ struct GreenSummary {
   std::vector<Sum> species;
 
   /// The worst of all sources, [spin][energy].
-  std::vector<double> residual, applications;
+  std::vector<double> residual, applications, dos_error;
+  std::vector<double> zone_sites, cluster_sites, k_points;
   std::vector<Outcome> status;
 
-  int largest_zone = 0;
-  double blocks = 0, blocks_not_converged = 0, all_applications = 0;
-  double electrons = 0;  // of a contour
+  double blocks = 0, all_applications = 0;
+  double blocks_not_converged = 0;  // in the linear solve
+  double excess = 0;                // the largest estimated error, over what the precision allows
+  /// Of a contour. The error is that of the worst source.
+  double electrons = 0, interstitial_charge = 0, charge_error = 0;
+
+  Outcome worst() const { return *std::max_element(status.begin(), status.end()); }
+};
+
+/// All ranks call it in step.
+class GreenSink {
+ public:
+  virtual ~GreenSink() = default;
+  /// In the order of spins and energies. `sites` says which sources and species the slab has.
+  virtual void take(const GreenSlab& slab, const SiteResults& sites) = 0;
+  /// At the end, when they are complete.
+  virtual void take(const SiteResults& sites) = 0;
+  virtual void take(const GreenSummary& /*summary*/) {}
 };
 
 }  // namespace kokkr::detail

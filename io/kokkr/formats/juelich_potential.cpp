@@ -1,7 +1,7 @@
 // The potentials of the Juelich KKR codes, one entry for each atom and spin. Its lines: a title;
-// three lengths; Z; the outer radius and two energies; N; a and b; the number of core states and a
-// flag; the core states. Then V without the nucleus, on r_i = b (exp(a i) - 1): N values if the
-// flag is 1, and else N lines of r, dr/di and V.
+// three lengths; Z; the outer radius, the Fermi level and a shift; N; a and b; the number of core
+// states and a flag; the core states. Then V without the nucleus, on r_i = b (exp(a i) - 1): N
+// values if the flag is 1, and else N lines of r, dr/di and V.
 #include <algorithm>
 #include <cmath>
 
@@ -30,11 +30,13 @@ void refuse_full_potential(Scanner scanner) {
 }
 
 /// From the line after the title to the last value.
-RadialTable read_entry(Scanner& scanner) {
+RadialTable read_entry(Scanner& scanner, std::optional<double>& fermi) {
   next_of_entry(scanner);
   const double z = scanner.number("Z");
   if (z < 0 || z > 200) scanner.fail("Z is {}; it must be from 0 to 200", z);
   next_of_entry(scanner);
+  if (const std::vector<double> line = numbers_in(scanner.rest()); !fermi && line.size() == 3)
+    fermi = line[1];
   next_of_entry(scanner);
   const int points = scanner.integer("the number of points", RadialTable::min_points, 1000000);
   next_of_entry(scanner);
@@ -87,7 +89,7 @@ std::optional<PotentialFile> parse_juelich_potentials(const TextFile& file) {
     if (result.two_spins &&
         titles.find(result.entries.size() % 2 == 0 ? "spin up" : "spin down") != std::string::npos)
       scanner.fail("this potential has the wrong spin; each atom needs down and then up");
-    result.entries.push_back(read_entry(scanner));
+    result.entries.push_back(read_entry(scanner, result.fermi));
     titles.clear();
     lines = 0;
   }

@@ -1,5 +1,6 @@
-// MuST's potentials: a title; the number of spins; a title; Z and three more numbers; x0, x1 and N;
-// then N values of r V on a mesh that is even in x = ln r. A density and core levels follow.
+// MuST's potentials: a title; the number of spins; a title; Z, two more numbers and the Fermi
+// level; x0, x1 and N; then N values of r V on a mesh that is even in x = ln r. A density and core
+// levels follow.
 #include <cmath>
 #include <vector>
 
@@ -30,7 +31,7 @@ RadialTable read_values(Scanner& scanner) {
 
 }  // namespace
 
-std::optional<RadialTable> parse_must_potential(const TextFile& file) {
+std::optional<PotentialFile> parse_must_potential(const TextFile& file) {
   Scanner scanner(file);
   std::vector<double> first;
   for (int line = 0; line < max_title_lines && first.empty() && scanner.next_line(); ++line) {
@@ -39,12 +40,13 @@ std::optional<RadialTable> parse_must_potential(const TextFile& file) {
   const Scanner at_spins = scanner;
   if (first.empty() || first.size() > 2 || !scanner.next_line()) return std::nullopt;
   if (numbers_in(scanner.rest()).empty()) scanner.next_line();  // the title, which may be blank
-  if (numbers_in(scanner.rest()).size() != 4 || !scanner.next_line()) return std::nullopt;
+  const std::vector<double> header = numbers_in(scanner.rest());
+  if (header.size() != 4 || !scanner.next_line()) return std::nullopt;
   if (numbers_in(scanner.rest()).size() < 3) return std::nullopt;
 
   if (first[0] != 1)
     at_spins.fail("the potential has {} spins; kokkr reads files with one", first[0]);
-  return read_values(scanner);
+  return PotentialFile{{read_values(scanner)}, false, header[3]};
 }
 
 }  // namespace kokkr::io

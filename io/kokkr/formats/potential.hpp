@@ -13,11 +13,12 @@ inline constexpr double max_potential_bytes = 2e9;
 
 struct PotentialFile {
   std::vector<RadialTable> entries;
-  bool two_spins = false;  // it says that each atom has two entries, down and up
+  bool two_spins = false;            // it says that each atom has two entries, down and up
+  std::optional<double> fermi = {};  // of its first entry, if it gives one
 };
 
 /// Nothing if the file does not begin like one of these.
-std::optional<RadialTable> parse_must_potential(const TextFile& file);
+std::optional<PotentialFile> parse_must_potential(const TextFile& file);
 std::optional<PotentialFile> parse_juelich_potentials(const TextFile& file);
 
 /// Two columns, r and V.
@@ -27,8 +28,8 @@ RadialTable parse_potential_table(const TextFile& file);
 inline PotentialFile parse_potentials(const TextFile& file) {
   if (std::optional<PotentialFile> entries = parse_juelich_potentials(file))
     return std::move(*entries);
-  std::optional<RadialTable> table = parse_must_potential(file);
-  return {{table ? std::move(*table) : parse_potential_table(file)}};
+  std::optional<PotentialFile> entry = parse_must_potential(file);
+  return entry ? std::move(*entry) : PotentialFile{{parse_potential_table(file)}};
 }
 
 }  // namespace kokkr::io

@@ -46,6 +46,7 @@ bool is_converged_output(const std::filesystem::path& /*path*/, double /*fingerp
 }
 
 // No writer is ever made.
+void SharedFile::write_scalar(const std::string& /*path*/, double /*value*/) const {}
 void SharedFile::write(const std::string& /*path*/, const Shape& /*first*/,
                        const Shape& /*extents*/, const Values& /*values*/) const {}
 void Hdf5Writer::declare(const std::string& /*path*/, const Shape& /*shape*/,

@@ -10,9 +10,9 @@ namespace {
 constexpr int ranks_at_once = 8;
 
 /// `box` is the first indices, and then the extents.
-void write_box(const Handle& file, const std::string& path, const Shape& box, Values::Type type,
-               const void* values) {
-  if (values == nullptr) return;
+void write_box(const Handle& file, const std::string& path, const Shape& box,
+               const Values& values) {
+  if (values.size == 0) return;
   Handle data(H5Dopen2(file, path.c_str(), H5P_DEFAULT));
   const Handle space(H5Dget_space(data));
   std::vector<hsize_t> first(checked(H5Sget_simple_extent_ndims(space)));
@@ -23,8 +23,11 @@ void write_box(const Handle& file, const std::string& path, const Shape& box, Va
   std::copy(middle, box.end(), extents.begin());
   checked(
       H5Sselect_hyperslab(space, H5S_SELECT_SET, first.data(), nullptr, extents.data(), nullptr));
+  // HDF5 would not notice too few values, and it is slower for a source of another shape.
+  if (checked(H5Sget_select_npoints(space)) != static_cast<hssize_t>(values.size))
+    throw std::logic_error("the values for " + path + " do not fill their box");
   const Handle source(H5Screate_simple(detail::count(extents), extents.data(), nullptr));
-  checked(H5Dwrite(data, element_type(type), source, space, H5P_DEFAULT, values));
+  checked(H5Dwrite(data, element_type(values.type), source, space, H5P_DEFAULT, values.data));
   data.close();
 }
 
@@ -44,8 +47,7 @@ void SharedFile::write(const std::string& path, const Shape& first, const Shape&
                        const Values& values) const {
   Shape box = first;
   box.insert(box.end(), extents.begin(), extents.end());
-  if (file_ != nullptr)
-    write_box(*file_, path, box, values.type, values.size > 0 ? values.data : nullptr);
+  if (file_ != nullptr) write_box(*file_, path, box, values);
   const auto* bytes = static_cast<const char*>(values.data);
   for (int wave = 1; wave < world_.size() && !parallel_; wave += ranks_at_once) {
     detail::Parcels<std::size_t> boxes(world_.size());
@@ -56,10 +58,21 @@ void SharedFile::write(const std::string& path, const Shape& first, const Shape&
     }
     boxes = world_.all_to_all(std::move(boxes));
     parts = world_.all_to_all(std::move(parts));
-    for (int rank = 0; rank < world_.size() && file_ != nullptr; ++rank)
-      write_box(*file_, path, boxes[rank], values.type,
-                parts[rank].empty() ? nullptr : parts[rank].data());
+    for (int rank = 0; rank < world_.size() && file_ != nullptr; ++rank) {
+      Values part = values;
+      part.data = parts[rank].data();
+      part.size = parts[rank].size() / H5Tget_size(element_type(values.type));
+      write_box(*file_, path, boxes[rank], part);
+    }
   }
+}
+
+void SharedFile::write_scalar(const std::string& path, double value) const {
+  if (file_ == nullptr) return;
+  Handle data(H5Dopen2(*file_, path.c_str(), H5P_DEFAULT));
+  if (world_.is_root())
+    checked(H5Dwrite(data, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, &value));
+  data.close();
 }
 
 void write_shared_hdf5(detail::Communicator& world, const std::filesystem::path& path,

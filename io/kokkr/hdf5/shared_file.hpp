@@ -18,7 +18,10 @@ class SharedFile {
   void write(const std::string& path, const Shape& first, const Shape& extents,
              const Values& values) const;
 
-  /// The same, where each rank has some of the `all` indices of the dimension after the `leading`
+  /// The root's value.
+  void write_scalar(const std::string& path, double value) const;
+
+  /// A box, where each rank has some of the `all` indices of the dimension after the `leading`
   /// ones. They first go to ranks that each have a range, since scattered writes are slow.
   template <class T>
   void write_scattered(const std::string& path, const std::vector<detail::Interval>& leading,

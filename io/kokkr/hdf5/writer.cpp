@@ -41,7 +41,7 @@ void Hdf5Writer::declare(const std::string& path, const Shape& shape, Values::Ty
 
 void Hdf5Writer::explain_outcomes(const std::string& path) const {
   std::string meaning;
-  for (int code = 0; code <= static_cast<int>(Outcome::not_finite); ++code) {
+  for (int code = 0; code <= static_cast<int>(Outcome::impossible); ++code) {
     meaning += fmt::format("{}{} {}", code > 0 ? ", " : "", code, name(static_cast<Outcome>(code)));
   }
   attribute(path, "meaning", meaning.c_str());

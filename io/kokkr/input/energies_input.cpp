@@ -15,13 +15,14 @@ std::complex<double> read_point(const Input& point) {
 
 Contour read_contour(const Input& table) {
   Contour contour;
-  contour.bottom = energy(table["bottom"]);
+  table["bottom"].read(contour.bottom, Quantity::energy);
   if (const Input value = table["fermi"]) contour.fermi = energy(value);
   table["electrons"].read(contour.electrons, Quantity::pure);
   table["temperature"].read(contour.temperature, Quantity::pure);
-  table["poles"].read(contour.poles);
+  table["poles"].read(contour.poles, 1, 1000);
   if (const Input points = table["points"]) {
-    for (int leg = 0; leg < 3; ++leg) contour.points[leg] = points.list(3, 3)[leg].integer();
+    for (int leg = 0; leg < 3; ++leg)
+      contour.points[leg] = points.list(3, 3)[leg].integer(1, leg < 2 ? 1000 : 16);
   }
   return contour;
 }

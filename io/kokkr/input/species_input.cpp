@@ -30,20 +30,28 @@ class SpeciesReader {
     if (table["entry"] && !table["potential"]) table["entry"].fail("needs a potential file");
     Species species{name, {}, nearest / 2};
     if (table["radius"]) species.radius = table["radius"].number(Quantity::length);
+    if (species.radius == 0) table["radius"].fail("is 0; leave it out, and it is chosen");
+    if (table["shift"] && !table["potential"]) table["shift"].fail("needs a potential file");
 
     if (table["vacancy"].boolean_or(false)) {
       table.at_most_one({"potential", "well", "vacancy"});
       species.potentials = {SquareWell{0}};
+      origins[name] = "an empty sphere";
     } else if (table["well"]) {
+      origins[name] = "a square well";
       for (const Input& well : for_each_spin(table["well"]))
         species.potentials.emplace_back(SquareWell{well.number(Quantity::energy)});
     } else if (table["potential"]) {
       species.atomic_number = detail::atomic_number(name).value_or(0);
       for (const Input& file : for_each_spin(table["potential"]))
         add_from_file(table, file, site, species);
+      origins[name] = "from " + excerpt(for_each_spin(table["potential"])[0].text());
     } else if (const std::optional<int> z = detail::atomic_number(name)) {
       species.atomic_number = *z;
       species.potentials = {OverlappingAtom{}};
+      if (!table["radius"]) species.radius = 0;
+      origins[name] = "overlapping free atoms, not self-consistent";
+      zeros_.try_emplace(name);
     } else {
       input_["structure"].fail(
           fmt::format("has the species {}, which is no element from H to U; give it a potential or "
@@ -56,8 +64,37 @@ class SpeciesReader {
 
   int spins(const std::vector<Species>& species) const {
     const auto magnetic = [](const Species& one) { return one.potentials.size() > 1; };
-    return spins_.value_or(std::any_of(species.begin(), species.end(), magnetic) ? 2 : 1);
+    const bool has_moment = std::any_of(species.begin(), species.end(), magnetic);
+    if (spins_ == 2 && !has_moment)
+      input_["kkr"]["spins"].fail(
+          "is 2, but every potential is the same for both spins, so there can be no moment. A "
+          "magnet needs "
+          "spin-polarised potentials from a self-consistent calculation");
+    return spins_.value_or(has_moment ? 2 : 1);
   }
+
+  /// Each calculation counts its energies from a zero of its own.
+  void require_one_zero() const {
+    constexpr double same_level = 0.01;
+    for (const auto& [name, zero] : zeros_) {
+      for (const auto& [other, others] : zeros_) {
+        if (zero.is_of_file && !others.is_of_file)
+          input_["species"][name]["potential"].fail(fmt::format(
+              "is from a file, but {0} has a built-in one, and their zeros of energy are "
+              "unrelated. Give {0} a "
+              "potential from the same calculation, or align them with species.{1}.shift",
+              other, name));
+        if (zero.fermi && others.fermi && *zero.fermi - *others.fermi > same_level)
+          input_["species"][name]["potential"].fail(
+              fmt::format("has its Fermi level at {:.4f} Ry, and that of {} at {:.4f}: their zeros "
+                          "of energy differ. Take both from "
+                          "one calculation, or align them with shift = {:.4f}",
+                          *zero.fermi, other, *others.fermi, *others.fermi - *zero.fermi));
+      }
+    }
+  }
+
+  std::map<std::string, std::string> origins;  // of each name's potential
 
  private:
   void add_from_file(const Input& table, const Input& name, int site, Species& species) {
@@ -69,12 +106,20 @@ class SpeciesReader {
         alone && (cached->second.two_spins || (spins_ == 2 && entries.size() > 1)) ? 2 : 1;
     if (count(entries) % spins != 0)
       name.fail(fmt::format("holds {} potentials, which is not two for each atom", entries.size()));
+    double shift = 0;
+    table["shift"].read(shift, Quantity::energy, -detail::max_energy, detail::max_energy);
+    // Whoever gives a shift has aligned the zeros. Files without a level give 0.
+    const std::optional<double> fermi = cached->second.fermi;
+    if (!table["shift"])
+      zeros_.try_emplace(species.name, Zero{true, fermi != 0 ? fermi : std::nullopt});
     const int atom = choose_atom(table, name, count(entries) / spins, site);
     for (int spin = 0; spin < spins; ++spin) {
-      const RadialTable& potential = entries[atom * spins + spin];
+      RadialTable potential = entries[atom * spins + spin];
+      for (int i = 0; i < count(potential.radii); ++i)
+        potential.values[i] += shift * potential.radii[i];
       if (!table["radius"] && species.potentials.empty()) species.radius = potential.radii.back();
 
-      species.potentials.emplace_back(potential);
+      species.potentials.emplace_back(std::move(potential));
     }
   }
 
@@ -94,11 +139,17 @@ class SpeciesReader {
     return 0;
   }
 
+  struct Zero {
+    bool is_of_file;
+    std::optional<double> fermi;
+  };
+
   const Input& input_;
   NamedFiles& files_;
   int sites_;
   std::optional<int> spins_;  // if the input says
   std::map<std::string, PotentialFile> parsed_;
+  std::map<std::string, Zero> zeros_;  // by name
 };
 
 }  // namespace
@@ -133,6 +184,8 @@ void read_species(const Input& input, NamedStructure atoms, NamedFiles& files,
     }
   }
   problem.potentials.spins = reader.spins(problem.potentials.species);
+  reader.require_one_zero();
+  problem.origins = std::move(reader.origins);
 }
 
 }  // namespace kokkr::io

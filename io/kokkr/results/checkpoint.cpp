@@ -40,7 +40,6 @@ Checkpoint::Checkpoint(Options options, bool restart, detail::Communicator& worl
                   "{} holds the work of a run that stopped; go on with --restart, or remove it",
                   options_.folder.string());
 
-  // Only the parts of the latest trial count.
   const auto shorter = [](const auto& a, const auto& b) { return a.size() < b.size(); };
   std::vector<std::pair<fs::path, CheckpointPart>> found;
   std::vector<detail::FermiTrial> longest;
@@ -56,20 +55,32 @@ Checkpoint::Checkpoint(Options options, bool restart, detail::Communicator& worl
   for (const detail::FermiTrial& trial : *std::max_element(lists.begin(), lists.end(), shorter))
     RecordStore::close_trial(trial);
   for (const auto& [path, part] : found) {
-    if (part.trials.size() == trials().size()) {
-      note(path, part.records.heads);
-    } else {
-      outdated_.push_back(path);
-    }
+    found_outdated_ = found_outdated_ || part.is_outdated;
+    note(path, part.records.heads);
+    int kept = part.is_outdated ? 0 : std::numeric_limits<int>::max();
+    for (std::size_t later = part.trials.size(); later < trials().size(); ++later)
+      kept = std::min(kept, trials()[later].kept);
+    if (kept < std::numeric_limits<int>::max()) keep_below(kept, parts_.size() - 1);
+  }
+  found_outdated_ = world.any(found_outdated_);
+}
+
+void Checkpoint::keep_below(int kept, std::size_t first) {
+  for (std::size_t k = parts_.size(); k-- > first;) {
+    detail::Interval& energies = parts_[k].energies;
+    energies.end = std::min(energies.end, kept);
+    if (energies.size() > 0) continue;
+    outdated_.push_back(parts_[k].path);
+    parts_.erase(parts_.begin() + static_cast<std::ptrdiff_t>(k));
   }
 }
 
 void Checkpoint::note(const fs::path& path, const std::vector<Record>& heads) {
   const auto [low, high] =
       std::minmax_element(heads.begin(), heads.end(),
-                          [](const Record& a, const Record& b) { return a.point < b.point; });
+                          [](const Record& a, const Record& b) { return a.energy < b.energy; });
   parts_.push_back(
-      {path, heads.empty() ? detail::Interval{} : detail::Interval{low->point, high->point + 1}});
+      {path, heads.empty() ? detail::Interval{} : detail::Interval{low->energy, high->energy + 1}});
 }
 
 void Checkpoint::add(Records records) {
@@ -84,25 +95,29 @@ std::vector<Record> Checkpoint::finished() const {
   std::vector<Record> heads = RecordStore::finished();
   for (const Part& part : parts_) {
     const std::vector<Record> saved = read_part(part.path, 0).records.heads;
-    heads.insert(heads.end(), saved.begin(), saved.end());
+    std::copy_if(saved.begin(), saved.end(), std::back_inserter(heads),
+                 [&](const Record& head) { return part.energies.holds(head.energy); });
   }
   return heads;
 }
 
-Records Checkpoint::read(detail::Interval points) const {
-  Records found = RecordStore::read(points);
+Records Checkpoint::read(int spin, detail::Interval energies) const {
+  Records found = RecordStore::read(spin, energies);
   for (const Part& part : parts_) {
-    if (part.points.first < points.end && points.first < part.points.end)
-      found.append(read_part(part.path, options_.record_size).records, points);
+    const detail::Interval both{std::max(energies.first, part.energies.first),
+                                std::min(energies.end, part.energies.end)};
+    if (both.size() > 0)
+      found.append(read_part(part.path, options_.record_size).records, both, spin);
   }
   return found;
 }
 
 // The root writes even an empty part, which tells a later run the input and the trials.
 void Checkpoint::save() {
-  if (held().empty() && !(is_root_ && parts_.empty())) return;
-  CheckpointPart part{options_.fingerprint, trials(),
-                      RecordStore::read({0, std::numeric_limits<int>::max()})};
+  if (held().empty() && (!is_root_ || saved_trials_)) return;
+  CheckpointPart part{options_.fingerprint, trials(), {}};
+  for (const Records& some : held())
+    part.records.append(some, {0, std::numeric_limits<int>::max()});
   std::random_device random;
   const fs::path path = options_.folder / fmt::format("part-{:08x}{:08x}.h5", random(), random());
   std::error_code shows_in_writing;
@@ -110,6 +125,7 @@ void Checkpoint::save() {
   write_part(path, part, options_.record_size);
   note(path, part.records.heads);
   held().clear();
+  saved_trials_ = true;
   unsaved_values_ = 0;
   since_saving_ = {};
   for (const fs::path& old : std::exchange(outdated_, {})) fs::remove(old);
@@ -117,8 +133,8 @@ void Checkpoint::save() {
 
 void Checkpoint::close_trial(const detail::FermiTrial& trial) {
   RecordStore::close_trial(trial);
-  unsaved_values_ = 0;
-  for (const Part& part : std::exchange(parts_, {})) outdated_.push_back(part.path);
+  saved_trials_ = false;
+  keep_below(trial.kept);
 }
 
 void Checkpoint::remove() const {

@@ -14,6 +14,9 @@ struct CheckpointPart {
   double fingerprint = 0;  // of the input
   std::vector<detail::FermiTrial> trials;
   detail::Records records;
+  /// It was made with other defaults and without estimates of the errors. Nothing else is then
+  /// read.
+  bool is_outdated = false;
 };
 
 void write_part(const std::filesystem::path& path, const CheckpointPart& part,
@@ -41,10 +44,13 @@ class Checkpoint final : public detail::RecordStore {
   /// Whether an earlier run left parts.
   bool resumed() const { return resumed_; }
 
+  /// Whether some of them were of an earlier version, whose work is done again.
+  bool found_outdated() const { return found_outdated_; }
+
   /// Saves when that is due.
   void add(detail::Records records) override;
   std::vector<detail::Record> finished() const override;
-  detail::Records read(detail::Interval points) const override;
+  detail::Records read(int spin, detail::Interval energies) const override;
   void save() override;
   void close_trial(const detail::FermiTrial& trial) override;
 
@@ -54,13 +60,16 @@ class Checkpoint final : public detail::RecordStore {
  private:
   struct Part {
     std::filesystem::path path;
-    detail::Interval points;
+    detail::Interval energies;  // of its records that still count
   };
 
   void note(const std::filesystem::path& path, const std::vector<detail::Record>& heads);
 
   Options options_;
-  bool is_root_, resumed_ = false;
+  bool is_root_, resumed_ = false, found_outdated_ = false, saved_trials_ = false;
+  /// Of the parts from `first` on, only the energies below `kept` count any more.
+  void keep_below(int kept, std::size_t first = 0);
+
   std::vector<Part> parts_;
   std::vector<std::filesystem::path> outdated_;  // of earlier trials
   std::size_t unsaved_values_ = 0;

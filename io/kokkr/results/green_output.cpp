@@ -15,9 +15,10 @@ void write_structure(const Hdf5Writer& file, const GreenProblem& problem) {
     names.push_back(species.name.c_str());
     radii.push_back(species.radius);
   }
-  write_vectors(file, "/structure/cell", {structure.cell.begin(), structure.cell.end()});
+  const Structure& box = problem.given_cell ? *problem.given_cell : structure;
+  write_vectors(file, "/structure/cell", {box.cell.begin(), box.cell.end()});
   file.dataset("/structure/periodic", {3},
-               std::vector<int>(structure.periodic.begin(), structure.periodic.end()));
+               std::vector<int>(box.periodic.begin(), box.periodic.end()));
   write_vectors(file, "/structure/positions", structure.positions);
   file.list("/structure/species", structure.species);
   file.list("/structure/species_names", names);
@@ -37,6 +38,8 @@ void declare_contour(const Hdf5Writer& file, const GreenProblem& problem) {
   file.list("/weights", problem.energies.weights);
   file.dataset("/fermi_energy", {}, std::vector{problem.energies.fermi});
   file.dataset("/density_radii", {problem.potentials.species.size(), density_radii}, radii);
+  file.declare("/interstitial_charge", {}, Type::real);
+  file.declare("/charge_error", {}, Type::real);
   file.declare("/density", {spins, sources, density_radii}, Type::real);
   file.declare("/charges", {spins, sources, channels}, Type::real);
   if (spins == 2) file.declare("/moments", {sources, channels}, Type::real);
@@ -55,6 +58,7 @@ void declare_results(const Hdf5Writer& file, const GreenProblem& problem) {
   if (problem.options.keep_green)
     file.declare("/green", {spins, energies, sources, size, size}, Type::complex);
   file.declare("/dos", {spins, energies, sources, channels}, Type::real);
+  file.declare("/dos_error", {spins, energies, sources}, Type::real);
   file.declare("/residual", {spins, energies, sources}, Type::real);
   file.declare("/error_estimate", {spins, energies, sources}, Type::real);
   file.declare("/applications", {spins, energies, sources}, Type::integer);
@@ -83,6 +87,7 @@ class FileSink final : public detail::GreenSink {
     if (problem_.options.keep_green) write("/green", slab.green);
     if (problem_.options.off_diagonal_sites > 0) write("/off_diagonal/green", slab.off_diagonal);
     write("/dos", slab.dos);
+    write("/dos_error", slab.dos_error);
     write("/residual", slab.residual);
     write("/error_estimate", slab.error_estimate);
     write("/applications", slab.applications);
@@ -117,6 +122,12 @@ class FileSink final : public detail::GreenSink {
                      std::minus<>());
       write("/moments", moments);
     }
+  }
+
+  void take(const detail::GreenSummary& summary) override {
+    if (!problem_.contour) return;
+    file_.write_scalar("/interstitial_charge", summary.interstitial_charge);
+    file_.write_scalar("/charge_error", summary.charge_error);
   }
 
  private:

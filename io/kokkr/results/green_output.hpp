@@ -13,6 +13,9 @@ void write_green(detail::Communicator& world, const std::filesystem::path& path,
                  const Provenance& provenance, const detail::GreenProblem& problem,
                  const std::function<void(detail::GreenSink&)>& collate);
 
+/// What was understood of the input: the structure, and each species.
+std::vector<std::string> describe(const detail::GreenProblem& problem);
+
 // What `kokkr green` prints and plots: means over the sources.
 
 /// The density of states, and after a contour the charges.

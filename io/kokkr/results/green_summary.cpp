@@ -32,9 +32,10 @@ std::vector<double> means(const GreenProblem& problem, const std::vector<double>
 GreenSummary::Sum all_species(const GreenSummary& summary) {
   GreenSummary::Sum all{"total", 0, std::vector<double>(summary.species[0].dos.size()), {}};
   for (const GreenSummary::Sum& sum : summary.species) {
-    all.sources += sum.sources;
+    all.sources += sum.name == empty_sphere ? 0 : sum.sources;  // their states belong to the atoms
     std::transform(all.dos.begin(), all.dos.end(), sum.dos.begin(), all.dos.begin(), std::plus<>());
   }
+  all.sources = std::max(all.sources, 1);
   return all;
 }
 
@@ -46,9 +47,10 @@ std::string channel_heads(const GreenProblem& problem) {
 /// Comments all, so that the table above stays easy to load.
 std::string charge_table(const GreenProblem& problem, const GreenSummary& summary, double fermi) {
   std::string table = fmt::format(
-      "# Fermi level {:.8f} Ry; {:.6f} electrons in all sources' spheres. Means for one atom:\n# "
-      "{:18} {}\n",
-      fermi, summary.electrons, "", channel_heads(problem));
+      "# Fermi level {:.8f} Ry; {:.6f} electrons, {:.6f} of them between the sources' spheres.\n"
+      "# Means for one sphere, with an estimated error of up to {:.1e}:\n# {:18} {}\n",
+      fermi, summary.electrons, summary.interstitial_charge, summary.charge_error, "",
+      channel_heads(problem));
   for (const GreenSummary::Sum& sum : summary.species) {
     std::vector<double> charges = means(problem, sum.charges, 0, sum.sources);
     std::vector<double> moments =
@@ -91,19 +93,20 @@ std::string green_table(const GreenProblem& problem, const GreenSummary& summary
   std::string table;
   for (int spin = 0; spin < problem.potentials.spins; ++spin) {
     table += fmt::format(
-        "# States per Ry in the sphere, {}; energies in Ry. Sources: {}; {}: {} sites.\n#{:>9} "
-        "{:>9} {} {:>12} {:>9}\n",
+        "# States per Ry in the sphere, {}; energies in Ry. Sources: {}; {}: {:.0f} sites.\n#{:>9} "
+        "{:>9} {} {:>12} {:>9} {:>9}\n",
         problem.potentials.spins == 1 ? "both spins" : fmt::format("spin {}", spin_names[spin]),
-        all.sources, problem.options.sums_k_points() ? "cell" : "zone", summary.largest_zone,
-        "Re(E)", "Im(E)", channel_heads(problem), "applications", "residual");
+        all.sources, summary.k_points[0] > 0 ? "cell" : "zone",
+        *std::max_element(summary.zone_sites.begin(), summary.zone_sites.end()), "Re(E)", "Im(E)",
+        channel_heads(problem), "applications", "residual", "error");
     for (int energy = 0; energy < count(problem.energies.points); ++energy) {
       const std::size_t row = spin * problem.energies.points.size() + energy;
       const Outcome outcome = summary.status[row];
       table += fmt::format(
-          "{:10.6f} {:9.6f} {:11.6f} {:12.0f} {:9.1e}{}\n", problem.energies.points[energy].real(),
-          problem.energies.points[energy].imag(),
+          "{:10.6f} {:9.6f} {:11.6f} {:12.0f} {:9.1e} {:9.1e}{}\n",
+          problem.energies.points[energy].real(), problem.energies.points[energy].imag(),
           fmt::join(means(problem, all.dos, row, all.sources), " "), summary.applications[row],
-          summary.residual[row],
+          summary.residual[row], summary.dos_error[row],
           outcome == Outcome::converged ? "" : fmt::format("  # not converged: {}", name(outcome)));
     }
   }
@@ -125,7 +128,7 @@ Plot dos_plot(const GreenProblem& problem, const GreenSummary& summary) {
     if (few && summary.species.size() > 1)
       plot.curves.push_back(dos_curve(problem, sum, sum.name, total));
   }
-  if (summary.blocks_not_converged > 0) plot.title += " (not converged)";
+  if (summary.worst() != Outcome::converged) plot.title += " (not converged)";
   if (plot.curves.size() > 1) return plot;
   for (int l = 0; l < total; ++l)
     plot.curves.push_back(dos_curve(problem, all, std::string(1, letters[l]), l));

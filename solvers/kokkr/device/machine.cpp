@@ -98,8 +98,12 @@ class KokkosSystem final : public System {
     batch_.reset();  // so that its arrays serve again
     const Recycler::Use use(machine_.loading.arrays);
     const Space& space = *machine_.loading.space;
-    batch_.reset(new Sources{
-        {space, &Access::shape(a_), x, machine_.tile, schedule}, new_vector(space, b), {}, {}});
+    batch_.reset(new Sources{{space, &Access::shape(a_), x, machine_.tile, schedule},
+                             new_vector(space, b),
+                             {},
+                             {},
+                             false,
+                             {}});
   }
 
   void set(Part part, const MakeBlock& make) override {
@@ -112,6 +116,14 @@ class KokkosSystem final : public System {
                   vector.block_columns(), make);
   }
 
+  void set_diagonal(const MakeBlock& make, bool adds) override {
+    const Recycler::Use use(machine_.loading.arrays);
+    const VectorShape& x = batch_->plan.vector;
+    batch_->diagonal = new_vector(*machine_.loading.space, {x.pattern, x.block_rows, 1});
+    batch_->adds_diagonal = adds;
+    machine_.fill(Access::storage(*batch_->diagonal), Operand::vector, x.block_rows, 1, make);
+  }
+
   Engine& engine() override {
     if (batch_->engine) return *batch_->engine;
     const Recycler::Use use(machine_.solving.arrays);
@@ -119,6 +131,7 @@ class KokkosSystem final : public System {
     batch_->x = new_vector(space, batch_->plan.vector);
     batch_->engine = DeviceEngine<Real, Space>::make(space, batch_->plan, Initial::any);
     batch_->engine->bind(a_, batch_->b, *batch_->x);
+    if (batch_->diagonal) batch_->engine->bind_diagonal(*batch_->diagonal, batch_->adds_diagonal);
     return *batch_->engine;
   }
 
@@ -134,7 +147,8 @@ class KokkosSystem final : public System {
   struct Sources {
     Plan<Real, Space> plan;
     Vector b;
-    std::optional<Vector> x;
+    std::optional<Vector> x, diagonal;
+    bool adds_diagonal;
     std::unique_ptr<DeviceEngine<Real, Space>> engine;
   };
 

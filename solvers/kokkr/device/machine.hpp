@@ -28,6 +28,10 @@ class System {
   /// X needs values only if they are a guess.
   virtual void set(Part part, const MakeBlock& make) = 0;
 
+  /// A diagonal for each source: `make` writes one column for each block of X. If it `adds`, the
+  /// matrix is A + D. Else it is only measured.
+  virtual void set_diagonal(const MakeBlock& make, bool adds) = 0;
+
   /// Takes the memory of X and the work vectors, which a batch that waits does not hold.
   virtual Engine& engine() = 0;
 

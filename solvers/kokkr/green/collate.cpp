@@ -6,13 +6,18 @@
 #include <kokkr/base/memory.hpp>
 #include <kokkr/cost/allowances.hpp>
 #include <kokkr/green/observables.hpp>
+#include <kokkr/green/precision.hpp>
 #include <kokkr/kkr/points.hpp>
 
 namespace kokkr::detail {
 namespace {
 
+constexpr std::array worst_values{&GreenSummary::residual,      &GreenSummary::applications,
+                                  &GreenSummary::dos_error,     &GreenSummary::zone_sites,
+                                  &GreenSummary::cluster_sites, &GreenSummary::k_points};
+
 /// Sums the results over the sources, for the table, the plot and the search for the Fermi level.
-class Summariser final : public GreenSink {
+class Summariser {
  public:
   Summariser(const Geometry& geometry, const Potentials& potentials, int energies)
       : energies_(energies), channels_(geometry.options.lmax + 1) {
@@ -30,30 +35,35 @@ class Summariser final : public GreenSink {
     }
     for (int source = 0; source < geometry.sources(); ++source)
       ++own_.species[sum_of_.emplace_back(numbers[name_of(source)])].sources;
-    own_.residual.resize(rows);
-    own_.applications.resize(rows);
+    for (const auto worst : worst_values) (own_.*worst).resize(rows);
     own_.status.resize(rows);
     own_.blocks = static_cast<double>(rows * geometry.sources());
   }
 
-  void take(const GreenSlab& slab, const SiteResults& sites) override {
+  void take(const GreenSlab& slab, const SiteResults& sites) {
     for (std::size_t entry = 0; entry < slab.status.size(); ++entry) {
       const std::size_t row =
           slab.spin * energies_ + slab.energies.first + entry / sites.sources.size();
       GreenSummary::Sum& sum = own_.species[sum_of_[sites.sources[entry % sites.sources.size()]]];
       for (std::size_t l = 0; l < channels_; ++l)
         sum.dos[row * channels_ + l] += slab.dos[entry * channels_ + l];
-      own_.residual[row] = std::max(
-          own_.residual[row], std::isnan(slab.residual[entry]) ? HUGE_VAL : slab.residual[entry]);
-      own_.applications[row] = std::max<double>(own_.applications[row], slab.applications[entry]);
+      const Record& head = slab.heads[entry];
+      const std::array<double, worst_values.size()> values{
+          head.residual,         1.0 * head.applications,  slab.dos_error[entry],
+          1.0 * head.zone_sites, 1.0 * head.cluster_sites, 1.0 * head.k_points};
+      for (std::size_t k = 0; k < values.size(); ++k) {
+        double& worst = (own_.*worst_values[k])[row];
+        worst = std::max(worst, std::isnan(values[k]) ? HUGE_VAL : values[k]);
+      }
       own_.status[row] = std::max(own_.status[row], slab.status[entry]);
       own_.all_applications += slab.applications[entry];
-      own_.blocks_not_converged += slab.status[entry] == Outcome::converged ? 0 : 1;
+      own_.blocks_not_converged +=
+          slab.status[entry] == Outcome::converged || slab.status[entry] >= Outcome::imprecise ? 0
+                                                                                               : 1;
     }
   }
 
-  void take(const SiteResults& sites) override {
-    for (const int zone : sites.zone_sites) own_.largest_zone = std::max(own_.largest_zone, zone);
+  void take(const SiteResults& sites) {
     for (std::size_t spin = 0; spin < sites.charges.size(); ++spin) {
       for (std::size_t k = 0; k < sites.charges[spin].size(); ++k)
         own_.species[sum_of_[sites.sources[k / channels_]]]
@@ -62,8 +72,9 @@ class Summariser final : public GreenSink {
   }
 
   /// Collective.
-  GreenSummary of_all_ranks(Communicator& world) const {
+  GreenSummary of_all_ranks(double interstitial, Communicator& world) const {
     GreenSummary all = own_;
+    all.electrons = all.interstitial_charge = world.reduce(interstitial, Reduction::sum);
     for (GreenSummary::Sum& sum : all.species) {
       sum.dos = world.reduce(sum.dos, Reduction::sum);
       sum.charges = world.reduce(sum.charges, Reduction::sum);
@@ -71,14 +82,14 @@ class Summariser final : public GreenSink {
     }
     all.electrons =
         world.reduce(all.electrons, Reduction::greatest);  // the same bits on all, which act on it
-    all.residual = world.reduce(all.residual, Reduction::greatest);
-    all.applications = world.reduce(all.applications, Reduction::greatest);
+    for (const auto worst : worst_values)
+      all.*worst = world.reduce(all.*worst, Reduction::greatest);
     std::vector<double> codes;
     for (const Outcome outcome : own_.status) codes.push_back(static_cast<int>(outcome));
     codes = world.reduce(codes, Reduction::greatest);
     for (int row = 0; row < count(codes); ++row)
       all.status[row] = static_cast<Outcome>(static_cast<int>(codes[row]));
-    all.largest_zone = static_cast<int>(world.reduce(all.largest_zone, Reduction::greatest));
+
     all.all_applications = world.reduce(all.all_applications, Reduction::sum);
     all.blocks_not_converged = world.reduce(all.blocks_not_converged, Reduction::sum);
     return all;
@@ -98,7 +109,13 @@ class Collation {
         world_(world),
         points_(observables.geometry, observables.potentials.spins, observables.energies),
         layout_(observables.geometry.options),
-        sources_(observables.sites.sources) {}
+        sources_(observables.sites.sources),
+        precision_(observables.geometry, observables.potentials, observables.energies,
+                   observables.geometry.options.wanted_precision()),
+        charge_errors_(sources_.size()) {}
+
+  // The largest of this rank's sources.
+  double excess = 0, charge_error = 0;
 
   int energies_at_once() const {
     const int energies = observables_.energies.size();
@@ -110,9 +127,8 @@ class Collation {
   }
 
   GreenSlab make_slab(const RecordStore& store, int spin, Interval energies) {
-    GreenSlab slab{{}, spin, energies};
-    const Interval points{points_.first(spin, energies.first), points_.first(spin, energies.end)};
-    const Records sums = sum_k_points(fetch(store.read(points)), points, energies);
+    const Records sums = sum_k_points(fetch(store.read(spin, energies)), energies);
+    GreenSlab slab{{}, spin, energies, sums.heads};
 
     std::vector<Scalar> traces;
     for (std::size_t entry = 0; entry < sums.heads.size(); ++entry) {
@@ -120,8 +136,10 @@ class Collation {
       slab.residual.push_back(head.residual);
       slab.error_estimate.push_back(head.error_estimate);
       slab.applications.push_back(head.applications);
-      slab.status.push_back(head.status);
-      observables_.sites.zone_sites[entry % sources_.size()] = head.zone_sites;
+      slab.dos_error.push_back(head.zone_error + head.cluster_error);
+      slab.status.push_back(judge(head, charge_errors_[entry % sources_.size()]));
+      int& zone_sites = observables_.sites.zone_sites[entry % sources_.size()];
+      zone_sites = std::max(zone_sites, head.zone_sites);
       const Scalar* values = &sums.values[entry * layout_.size];
       traces.insert(traces.end(), values, values + layout_.green);
       slab.green.insert(slab.green.end(), values + layout_.green, values + layout_.off_diagonal);
@@ -133,6 +151,24 @@ class Collation {
   }
 
  private:
+  /// A contour is judged as a whole, at its last point.
+  Outcome judge(const Record& head, double& error_so_far) {
+    const Energies& energies = observables_.energies;
+    const double error = head.zone_error + head.cluster_error;
+    double over = error / precision_.allowed(head);
+    if (energies.is_contour()) {
+      error_so_far += std::abs(energies.weights[head.energy]) * error;
+      charge_error = std::max(charge_error, error_so_far);
+      const bool is_last =
+          head.energy + 1 == energies.size() && head.spin + 1 == observables_.potentials.spins;
+      over = is_last ? error_so_far / precision_.allowed_charge() : 0;
+    }
+    excess = std::max(excess, over);
+    if (head.status != Outcome::converged) return head.status;
+    if (precision_.is_impossible(head)) return Outcome::impossible;
+    return precision_.binds() && !(over <= 1) ? Outcome::imprecise : Outcome::converged;
+  }
+
   /// Among this rank's.
   std::size_t place_of(int source) const {
     return std::lower_bound(sources_.begin(), sources_.end(), source) - sources_.begin();
@@ -158,28 +194,32 @@ class Collation {
   }
 
   /// Gives [energy][source]. The terms go in the order of the points, whoever solved them.
-  Records sum_k_points(const std::vector<Records>& parcels, Interval points,
-                       Interval energies) const {
-    const std::size_t sources = sources_.size();
-    std::vector<std::pair<const Record*, const Scalar*>> terms(points.size() * sources);
+  Records sum_k_points(const std::vector<Records>& parcels, Interval energies) const {
+    std::vector<std::pair<const Record*, const Scalar*>> terms;
     for (const Records& parcel : parcels) {
-      for (std::size_t k = 0; k < parcel.heads.size(); ++k) {
-        const Record& head = parcel.heads[k];
-        terms[(head.point - points.first) * sources + place_of(head.source)] = {
-            &head, &parcel.values[k * layout_.size]};
+      for (std::size_t k = 0; k < parcel.heads.size(); ++k)
+        terms.emplace_back(&parcel.heads[k], &parcel.values[k * layout_.size]);
+    }
+    const auto key = [](const Record* head) {
+      return std::tuple(head->energy, head->source, -head->rung, head->first_k);
+    };
+    std::sort(terms.begin(), terms.end(),
+              [&](const auto& a, const auto& b) { return key(a.first) < key(b.first); });
+
+    Records sums;
+    for (const auto& [head, values] : terms) {
+      if (sums.heads.empty() || sums.heads.back().energy != head->energy ||
+          sums.heads.back().source != head->source) {
+        sums.heads.push_back(*head);
+        sums.values.insert(sums.values.end(), values, values + layout_.size);
+      } else if (head->rung == sums.heads.back().rung) {
+        sums.heads.back().absorb(*head);
+        Scalar* sum = &sums.values[sums.values.size() - layout_.size];
+        std::transform(values, values + layout_.size, sum, sum, std::plus<>());
       }
     }
-    Records sums{std::vector<Record>(energies.size() * sources),
-                 std::vector<Scalar>(energies.size() * sources * layout_.size)};
-    for (const auto& [head, values] : terms) {
-      if (head == nullptr)
-        throw ResourceError("some results are missing; has the checkpoint been changed?");
-      const std::size_t entry =
-          (points_[head->point].energy - energies.first) * sources + place_of(head->source);
-      sums.heads[entry].absorb(*head);
-      Scalar* sum = &sums.values[entry * layout_.size];
-      std::transform(values, values + layout_.size, sum, sum, std::plus<>());
-    }
+    if (sums.heads.size() != energies.size() * sources_.size())
+      throw ResourceError("some results are missing; has the checkpoint been changed?");
     return sums;
   }
 
@@ -189,6 +229,8 @@ class Collation {
   Points points_;
   RecordLayout layout_;
   const std::vector<int>& sources_;
+  Precision precision_;
+  std::vector<double> charge_errors_;  // for each of them
 };
 
 }  // namespace
@@ -210,7 +252,13 @@ GreenSummary collate(Observables& observables, const std::vector<int>& reporter,
   }
   summariser.take(observables.sites);
   if (sink != nullptr) sink->take(observables.sites);
-  return summariser.of_all_ranks(world);
+  const std::vector<double>& between = observables.interstitial;
+  GreenSummary summary =
+      summariser.of_all_ranks(std::accumulate(between.begin(), between.end(), 0.0), world);
+  summary.excess = world.reduce(collation.excess, Reduction::greatest);
+  summary.charge_error = world.reduce(collation.charge_error, Reduction::greatest);
+  if (sink != nullptr) sink->take(summary);
+  return summary;
 }
 
 }  // namespace kokkr::detail

@@ -19,10 +19,8 @@ OpenPoints open_points(const Points& points, int sources, const std::vector<Reco
                        Communicator& world) {
   std::vector<double> records(points.size());
   for (const Record& record : finished) {
-    require(
-        Interval{0, points.size()}.holds(record.point) && Interval{0, sources}.holds(record.source),
-        "the checkpoint is damaged");
-    ++records[record.point];
+    require(Interval{0, sources}.holds(record.source), "the checkpoint is damaged");
+    if (const int point = points.find(record); point >= 0) ++records[point];
   }
   records = world.reduce(std::move(records), Reduction::sum);
   OpenPoints open;
@@ -43,8 +41,9 @@ std::vector<double> site_weights(const Geometry& geometry, const Points& points,
   const double all = std::accumulate(open.costs.begin(), open.costs.end(), 0.0);
   std::vector<double> done(sources);
   for (const Record& record : finished) {
-    if (std::binary_search(open.numbers.begin(), open.numbers.end(), record.point))
-      done[record.source] += points[record.point].cost / all;
+    const int point = points.find(record);
+    if (std::binary_search(open.numbers.begin(), open.numbers.end(), point))
+      done[record.source] += points[point].cost / all;
   }
   done = world.reduce(std::move(done), Reduction::sum);
 
@@ -155,15 +154,16 @@ Assignment assign_points(const Geometry& geometry, const Division& division, Poi
 
   Parcels<Record> news(world.size());
   for (const Record& record : finished) {
-    const int group = group_of[record.point];
+    const int point = work.all.find(record);
+    const int group = point < 0 ? -1 : group_of[point];
     if (group >= 0)
       news[group * ranks + division.owner[geometry.site_of(record.source)] % ranks].push_back(
           record);
   }
   for (const std::vector<Record>& parcel : world.all_to_all(std::move(news))) {
     for (const Record& record : parcel) {
-      if (work.finished.emplace(record.point, record.source).second)
-        work.cost -= work.all[record.point].cost;
+      const int point = work.all.find(record);
+      if (work.finished.emplace(point, record.source).second) work.cost -= work.all[point].cost;
     }
   }
 

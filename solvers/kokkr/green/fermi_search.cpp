@@ -22,13 +22,25 @@ double next_fermi(const Contour& contour, const std::vector<FermiTrial>& trials)
   }
   const double step = std::min(slope > 0 ? std::abs(lacking) / slope : longest_step, longest_step);
 
-  double room = lacking > 0 ? HUGE_VAL : last.fermi - contour.bottom - contour.edge();
+  double room = lacking > 0 ? HUGE_VAL : last.fermi - contour.bottom.value() - contour.edge();
   for (const FermiTrial& trial : trials) {
     const bool beyond = (*contour.electrons - trial.electrons) * lacking < 0;
     if (beyond && (trial.fermi - last.fermi) * lacking > 0)
       room = std::min(room, std::abs(trial.fermi - last.fermi));
   }
   return last.fermi + std::copysign(step < room ? step : room / 2, lacking);
+}
+
+/// The Fermi level for which the first two legs are laid. It follows the trials only in long steps.
+double anchor_for(const Contour& contour, const std::vector<FermiTrial>& trials, double fermi,
+                  double precision) {
+  double anchor = trials.empty() ? fermi : trials[0].fermi;
+  const auto follow = [&](double level) {
+    if (std::abs(level - anchor) > ContourLegs(contour, anchor, precision).slack()) anchor = level;
+  };
+  for (const FermiTrial& trial : trials) follow(trial.fermi);
+  follow(fermi);
+  return anchor;
 }
 
 /// Of all sources, at the contour's last energy, which is the pole next to the Fermi level.
@@ -53,19 +65,35 @@ SolvedContour solve_contour(GreenSolver& solver, const Potentials& potentials,
   const double error = options.tolerance ? std::pow(*options.tolerance, 2) : options.accuracy;
   const double tolerance = count(options.sources) * std::max(electron_tolerance, 10 * error);
 
+  const double precision = options.wanted_precision();
+  const auto lay_next = [&](const std::vector<FermiTrial>& trials) {
+    const double fermi = next_fermi(contour, trials);
+    return lay_contour(contour, fermi, precision, anchor_for(contour, trials, fermi, precision));
+  };
+
   while (true) {
-    const Energies energies = lay_contour(contour, next_fermi(contour, store.trials()));
+    std::vector<FermiTrial> trials = store.trials();
+    const Energies energies = lay_next(trials);
     if (!solver.solve(potentials, energies, store)) return {Ending::stopped, energies};
     if (!contour.electrons) return {Ending::finished, energies};
 
     const GreenSummary summary = solver.collect(potentials, energies, store, nullptr);
-    const FermiTrial trial{energies.fermi, summary.electrons,
-                           dos_at_fermi_level(summary, potentials.spins, options.lmax)};
+    FermiTrial trial{energies.fermi, summary.electrons,
+                     dos_at_fermi_level(summary, potentials.spins, options.lmax)};
     if (tried) tried(trial);
-    if (std::abs(trial.electrons - *contour.electrons) <= tolerance)
+    trials.push_back(trial);
+    const Energies next = lay_next(trials);
+    // The count jumps a little where a mesh or a zone changes, and may do so across the number.
+    const double missed = std::abs(trial.electrons - *contour.electrons);
+    if (missed <= tolerance || (std::abs(next.fermi - trial.fermi) < 1e-8 &&
+                                missed < 0.1 * precision * count(options.sources)))
       return {Ending::finished, energies};
-    if (summary.blocks_not_converged > 0 || count(store.trials()) + 1 == max_trials)
+    if (summary.blocks_not_converged > 0 || count(trials) == max_trials)
       return {Ending::no_fermi_level, energies};
+    trial.kept = static_cast<int>(std::mismatch(energies.points.begin(), energies.points.end(),
+                                                next.points.begin(), next.points.end())
+                                      .first -
+                                  energies.points.begin());
     store.close_trial(trial);
   }
 }

@@ -5,11 +5,14 @@
 namespace kokkr::detail {
 
 Observables::Observables(const Geometry& atoms, const Potentials& spheres, const Energies& all,
-                         SiteResults listed, bool with_density, ForEach for_each)
+                         double shell_width, SiteResults listed, bool with_density,
+                         ForEach for_each)
     : geometry(atoms),
       potentials(spheres),
       energies(all),
       sites(std::move(listed)),
+      interstitial(sites.sources.size()),
+      shell_width_(shell_width),
       with_density_(with_density && energies.is_contour()),
       for_each_(std::move(for_each)) {
   std::map<int, Uses> uses;
@@ -45,7 +48,23 @@ void Observables::add(GreenSlab& slab, const std::vector<Scalar>& traces) {
         slab.phase_shifts[(energy * sites.species.size() + uses.phase_shifts) * (lmax + 1) + l] =
             channels[l].phase_shift;
       for (const int source : uses.sources) add_source(slab, energy, source, channels, traces);
+      if (shell_width_ != 0) add_shell(slab, energy, species.radius, uses, channels, traces);
     });
+  }
+}
+
+void Observables::add_shell(const GreenSlab& slab, int energy, double radius, const Uses& uses,
+                            const std::vector<Channel>& channels,
+                            const std::vector<Scalar>& traces) {
+  const Scalar weight = -2 / pi / potentials.spins * energies.weights[slab.energies.first + energy];
+  for (int l = 0; l < count(channels); ++l) {
+    const WaveProducts shell =
+        in_shell(l, channels[l].t, energies.points[slab.energies.first + energy], radius,
+                 std::max(radius + shell_width_, radius / 2));
+    for (const int source : uses.sources) {
+      const Scalar trace = traces[(energy * sites.sources.size() + source) * channels.size() + l];
+      interstitial[source] += (weight * shell.trace(l, trace)).imag();
+    }
   }
 }
 

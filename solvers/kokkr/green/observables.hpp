@@ -17,9 +17,10 @@ namespace kokkr::detail {
 
 class Observables {
  public:
-  /// For the sources and species that `listed` has. Keeps references to the first three.
+  /// For the sources and species that `listed` has. `shell_width` is that of interstitial.hpp.
+  /// Keeps references to the first three.
   Observables(const Geometry& atoms, const Potentials& spheres, const Energies& all,
-              SiteResults listed, bool with_density, ForEach for_each);
+              double shell_width, SiteResults listed, bool with_density, ForEach for_each);
 
   /// Sets the slab's densities of states and phase shifts, and adds its charges and densities.
   /// `traces` are those of the structural blocks, as [energy][source][l].
@@ -29,6 +30,7 @@ class Observables {
   const Potentials& potentials;
   const Energies& energies;
   SiteResults sites;
+  std::vector<double> interstitial;  // for each source, of a contour
 
  private:
   /// What is wanted of one species, as places in the lists of `sites`.
@@ -40,6 +42,10 @@ class Observables {
   void add_source(GreenSlab& slab, int energy, int source, const std::vector<Channel>& channels,
                   const std::vector<Scalar>& traces);
 
+  void add_shell(const GreenSlab& slab, int energy, double radius, const Uses& uses,
+                 const std::vector<Channel>& channels, const std::vector<Scalar>& traces);
+
+  double shell_width_;
   bool with_density_;
   ForEach for_each_;
   std::vector<std::pair<int, Uses>> species_;

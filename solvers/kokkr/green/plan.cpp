@@ -16,11 +16,17 @@ class Gatherer final : public detail::GreenSink {
        ...);
     };
     using All = EnergyResults;
-    append(&All::green, &All::off_diagonal, &All::dos, &All::residual, &All::error_estimate,
-           &All::applications, &All::status, &All::phase_shifts);
+    append(&All::green, &All::off_diagonal, &All::dos, &All::dos_error, &All::residual,
+           &All::error_estimate, &All::applications, &All::status, &All::phase_shifts);
   }
 
   void take(const SiteResults& sites) override { static_cast<SiteResults&>(results) = sites; }
+
+  void take(const detail::GreenSummary& summary) override {
+    results.converged = summary.worst() == Outcome::converged;
+    results.electrons = summary.electrons;
+    results.interstitial_charge = summary.interstitial_charge;
+  }
 
   GreenResults results;
 };
@@ -30,13 +36,11 @@ class Gatherer final : public detail::GreenSink {
 GreenResults detail::gather_results(const GreenSolver& solver, const Potentials& potentials,
                                     const Energies& energies, const RecordStore& store) {
   Gatherer gatherer;
-  const GreenSummary summary = solver.collect(potentials, energies, store, &gatherer);
+  solver.collect(potentials, energies, store, &gatherer);
   GreenResults& results = gatherer.results;
   results.energies = energies;
   results.spins = potentials.spins;
   results.lmax = solver.geometry().options.lmax;
-  results.converged = summary.blocks_not_converged == 0;
-  results.electrons = summary.electrons;
   return std::move(results);
 }
 
@@ -82,8 +86,8 @@ GreenResults GreenPlan::solve(const Potentials& potentials, const Energies& ener
 
 GreenResults GreenPlan::solve(const Potentials& potentials, const Contour& contour) {
   return state_->run(potentials, [&](const Potentials& own, detail::RecordStore& store) {
-    const detail::SolvedContour solved =
-        detail::solve_contour(*state_->solver, own, contour, store);
+    const detail::SolvedContour solved = detail::solve_contour(
+        *state_->solver, own, detail::with_bottom(*state_->solver, own, contour).value(), store);
     GreenResults results = detail::gather_results(*state_->solver, own, solved.energies, store);
     results.converged = results.converged && solved.ending == detail::Ending::finished;
     return results;

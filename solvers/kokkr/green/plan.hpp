@@ -13,7 +13,7 @@
 #include <kokkr/base/error.hpp>
 #include <kokkr/block/plan_options.hpp>
 #include <kokkr/problem/green_results.hpp>
-#include <kokkr/problem/potentials.hpp>
+#include <kokkr/problem/spheres.hpp>
 
 namespace kokkr {
 

@@ -13,44 +13,72 @@ constexpr double default_cache_share = (1 - MemoryBudget::usable_share) / 2;
 /// A mesh makes many points of one energy, and a list of meshes tells how many energies there are.
 Energies usual_energies(const GreenOptions& options) {
   const int meshes = count(options.k_meshes);
-  return meshes == 0 ? lay_contour({}, 0.6) : Energies{std::vector<Scalar>(meshes, {0.6, 0.1})};
+  return meshes == 0 ? first_energies({}, options)
+                     : Energies{std::vector<Scalar>(meshes, {0.6, 0.1})};
+}
+
+/// Of each energy. Collective.
+std::vector<Excess> excess_at(int rung, const RecordStore& store, const Precision& precision,
+                              int energies, Communicator& world) {
+  std::vector<double> worst(2UL * energies);
+  for (const Record& record : store.finished()) {
+    if (record.rung != rung || record.settled) continue;
+    double* pair = &worst[2UL * record.energy];
+    pair[0] = std::max(pair[0], record.zone_error / precision.allowed(record));
+    pair[1] = std::max(pair[1], record.cluster_error / precision.allowed(record));
+  }
+  worst = world.reduce(std::move(worst), Reduction::greatest);
+  std::vector<Excess> excess;
+  for (std::size_t k = 0; k < worst.size(); k += 2) excess.push_back({worst[k], worst[k + 1]});
+  return excess;
+}
+
+/// The records that make work at this rung needless.
+std::vector<Record> finished_at(int rung, const RecordStore& store, const Energies& energies,
+                                int spins) {
+  std::vector<Record> finished;
+  for (const Record& record : store.finished()) {
+    require(
+        Interval{0, energies.size()}.holds(record.energy) && Interval{0, spins}.holds(record.spin),
+        "the checkpoint is damaged");
+    if (record.rung == rung || (record.rung < rung && record.settled)) finished.push_back(record);
+  }
+  return finished;
 }
 
 }  // namespace
 
-void validate(const Execution& execution, int ranks) {
-  require(execution.groups == 0 || (execution.groups > 0 && ranks % execution.groups == 0),
-          "the number of groups is {}, which does not divide the {} ranks", execution.groups,
-          ranks);
-  require(execution.memory.value_or(1) > 0, "the memory must be a positive number of bytes");
-  require(execution.cache_bytes.value_or(0) >= 0, "cache_bytes must be a number from 0 on");
-}
-
 GreenSolver::GreenSolver(Structure structure, GreenOptions options, Setting setting,
                          const FirstWork& first)
-    : setting_(std::move(setting)),
-      geometry_(std::move(structure), std::move(options)),
-      limits_(geometry_.structure, geometry_.options, *setting_.machine) {
+    : setting_(std::move(setting)), geometry_(std::move(structure), std::move(options)) {
   const Energies energies = first.energies.value_or(usual_energies(geometry_.options));
   validate(energies, geometry_.options);
-  const Points points(geometry_, first.spins, energies);
-  division_ = divide_atoms(geometry_, points, first.finished, setting_.execution.groups,
-                           setting_.world, setting_.machine->for_each());
-  plan_for(assign_points(geometry_, division_, points, first.finished, setting_.world));
+  if (geometry_.options.has_zone()) {  // one that cannot fit is refused before it is searched for
+    const Choice choice = first_choice(geometry_, 0, energies.points[0], 1);
+    if (!choice.direct)
+      BatchLimits(geometry_.structure, with_choice(geometry_, choice), *setting_.machine).sources();
+  }
+  division_ = divide_atoms(geometry_, {geometry_, first.spins, energies}, first.finished,
+                           setting_.execution.groups, setting_.world, setting_.machine->for_each());
   for (const int source : division_.reported_sources) {
     const std::vector<Image> images = off_diagonal_neighbours(geometry_, geometry_.site_of(source));
     neighbours_.insert(neighbours_.end(), images.begin(), images.end());
   }
 }
 
-// The sources differ only where a checkpoint has finished some of them.
-void GreenSolver::plan_for(const Assignment& work) {
-  if (setting_.world.all(plan_ && plan_->sources == work.sources)) return;
+GreenSolver::GreenSolver(const GreenSolver& base, GreenOptions options, Setting setting)
+    : setting_(std::move(setting)),
+      geometry_(base.geometry_, base.geometry_.given, std::move(options)),
+      division_(base.division_) {}
+
+double GreenSolver::cache_bytes() const {
+  constexpr double usual_stages = 4;
+  const GreenOptions& options = geometry_.options;
+  const bool one_stage =
+      options.sums_k_points() || (options.has_zone() && options.screening.cluster_sites);
   const double free = free_host_bytes() / setting_.placement.node_ranks;
-  plan_.emplace(geometry_, division_.owner, work.sources, limits_.sources(),
-                setting_.execution.cache_bytes.value_or(default_cache_share * free), setting_.world,
-                setting_.machine->for_each());
-  effort_.zones += count(work.sources);
+  return setting_.execution.cache_bytes.value_or(default_cache_share * free) /
+         (one_stage ? 1 : usual_stages);
 }
 
 Potentials GreenSolver::own_potentials(Potentials potentials) const {
@@ -69,24 +97,91 @@ bool GreenSolver::solve(const Potentials& potentials, const Energies& energies,
   setting_.phases.enter("setup");
   validate(potentials, own_species(), geometry_.structure, geometry_.search);
   validate(energies, geometry_.options);
-  const Assignment work =
-      assign_points(geometry_, division_, {geometry_, potentials.spins, energies}, store.finished(),
-                    setting_.world);
-  plan_for(work);
-  plan_->reference.keep_only(energies.points);
-  const Call call{*plan_, limits_, work, potentials, setting_.machine->for_each(), setting_.phases};
-  const bool finished = run_pipeline(call, setting_, store, effort_);
-  effort_.zones += std::exchange(plan_->found_zones, 0);
-  effort_.planned_batches += std::exchange(plan_->planned_batches, 0);
-  effort_.solved_clusters += std::exchange(plan_->reference.solved_clusters, 0);
-  return finished;
+  return climb(potentials, energies,
+               {geometry_, potentials, energies, geometry_.options.wanted_precision()}, store);
+}
+
+std::optional<GreenSummary> GreenSolver::probe(const Potentials& potentials,
+                                               const Energies& energies) {
+  // A list of meshes is for other energies, and a coarse one could miss a band.
+  GreenOptions options = geometry_.options;
+  options.k_meshes.clear();
+  options.keep_green = false;
+  options.off_diagonal_sites = 0;
+  options.precision = 0.2;
+  Setting quiet = setting_;
+  quiet.execution.progress = nullptr;
+  quiet.execution.cache_bytes = 0;
+  quiet.stop = [this](int /*batches*/) { return setting_.stop(0); };
+  GreenSolver solver(*this, std::move(options), std::move(quiet));
+  RecordStore store;
+  if (!solver.solve(potentials, energies, store)) return std::nullopt;
+  return solver.collect(potentials, energies, store, nullptr);
+}
+
+// Every decision follows from the records, so a run that goes on from a checkpoint makes the same.
+bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
+                        const Precision& precision, RecordStore& store) {
+  Choices groups = first_choices(geometry_, energies, precision);
+
+  double done = 0;
+  for (int rung = 0; !groups.empty(); ++rung) {
+    const std::vector<Record> finished = finished_at(rung, store, energies, potentials.spins);
+    double open = 0;
+    for (const auto& group : groups) open += count(group.second);
+    // The progress leaves room for the rungs that may follow.
+    const Choice& smallest = groups.begin()->first;
+    const double each =
+        (1 - done) / open * (smallest.cluster_sites + smallest.zone_sites > 0 ? 0.6 : 1);
+    for (const auto& [choice, chosen] : groups) {
+      const double share = each * count(chosen);
+      const auto progress = [&](double part) {
+        if (setting_.execution.progress)
+          setting_.execution.progress(std::min(1.0, done + part * share));
+      };
+      if (!solve_with(choice, {potentials, energies, precision, chosen, rung, finished, store,
+                               effort_, progress}))
+        return false;
+      done += share;
+    }
+
+    const std::vector<Excess> excess =
+        excess_at(rung, store, precision, energies.size(), setting_.world);
+    for (const auto& [choice, chosen] : std::exchange(groups, {})) {
+      for (const int energy : chosen) {
+        if (excess[energy].zone + excess[energy].cluster == 0) continue;
+        if (const std::optional<Choice> next =
+                refined(geometry_, choice, energies.points[energy], excess[energy]))
+          groups[*next].push_back(energy);
+      }
+    }
+    for (auto& group : groups) std::sort(group.second.begin(), group.second.end());
+  }
+  return true;
+}
+
+bool GreenSolver::solve_with(const Choice& choice, const Request& request) {
+  if (choice.direct) {
+    if (!direct_) direct_.emplace(geometry_, setting_, division_, cache_bytes());
+    return direct_->solve(request);
+  }
+  if (!screening_sites_)
+    screening_sites_ =
+        choice.cluster_sites > 0 ? with_screening_sites(geometry_.given) : geometry_.given;
+  if (setting_.execution.cache_bytes == 0 && stages_.count(choice) == 0) stages_.clear();
+  return stages_
+      .try_emplace(choice, geometry_, screening_sites_, with_choice(geometry_, choice), setting_,
+                   division_, cache_bytes())
+      .first->second.solve(request);
 }
 
 GreenSummary GreenSolver::collect(const Potentials& potentials, const Energies& energies,
                                   const RecordStore& store, GreenSink* sink) const {
   setting_.phases.enter("output");
+  if (energies.is_contour() && !volumes_) volumes_.emplace(geometry_, setting_.machine->for_each());
   Observables observables(
       geometry_, potentials, energies,
+      energies.is_contour() ? volumes_->shell_width(potentials) : 0,
       {division_.reported_sources, division_.reported_species, {}, neighbours_, {}, {}},
       sink != nullptr, setting_.machine->for_each());
   return collate(observables, division_.reporter, store, setting_.world, sink);

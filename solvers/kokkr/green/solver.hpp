@@ -3,7 +3,11 @@
 // `collect` turns those into observables.
 #pragma once
 
-#include <kokkr/green/pipeline.hpp>
+#include <kokkr/green/choice.hpp>
+#include <kokkr/green/direct.hpp>
+#include <kokkr/green/observables.hpp>
+#include <kokkr/iterative/stage.hpp>
+#include <kokkr/kkr/interstitial.hpp>
 
 namespace kokkr::detail {
 
@@ -15,7 +19,7 @@ struct FirstWork {
 };
 
 /// All functions but the accessors are collective.
-class GreenSolver {
+class GreenSolver : NoCopy {
  public:
   GreenSolver(Structure structure, GreenOptions options, Setting setting,
               const FirstWork& first = {});
@@ -27,6 +31,10 @@ class GreenSolver {
   /// potentials and energies. False if it was stopped, and has saved what there is.
   bool solve(const Potentials& potentials, const Energies& energies, RecordStore& store);
 
+  /// The sources' states per Ry at some energies, to a tenth or so. It leaves no trace, and is not
+  /// stopped for its time.
+  std::optional<GreenSummary> probe(const Potentials& potentials, const Energies& energies);
+
   /// The stores must hold every record. Without a sink there is just the summary.
   GreenSummary collect(const Potentials& potentials, const Energies& energies,
                        const RecordStore& store, GreenSink* sink) const;
@@ -34,27 +42,45 @@ class GreenSolver {
   const Geometry& geometry() const { return geometry_; }
   const Setting& setting() const { return setting_; }
   const std::vector<int>& own_species() const { return division_.own_species; }
+  const std::vector<int>& reported_species() const { return division_.reported_species; }
   int groups() const { return division_.groups; }
   const GreenEffort& effort() const { return effort_; }
 
  private:
-  /// Makes sure that the rank's plan is for the sources of this assignment.
-  void plan_for(const Assignment& work);
+  /// With the same sites and division.
+  GreenSolver(const GreenSolver& base, GreenOptions options, Setting setting);
+
+  /// Solves all energies as their first choice says, and then again and again those sources whose
+  /// errors are too large.
+  bool climb(const Potentials& potentials, const Energies& energies, const Precision& precision,
+             RecordStore& store);
+  bool solve_with(const Choice& choice, const Request& request);
+  double cache_bytes() const;
 
   Setting setting_;
   Geometry geometry_;
-  BatchLimits limits_;
   Division division_;
   std::vector<Image> neighbours_;  // of the off-diagonal blocks of the sources that it reports on
-  std::optional<RankPlan> plan_;
   GreenEffort effort_;
+
+  // Each is made when it is first needed.
+  std::optional<DirectSolver> direct_;
+  std::shared_ptr<const Sites> screening_sites_;
+  std::map<Choice, Stage> stages_;
+  mutable std::optional<CellVolumes> volumes_;
 };
 
 /// `collect` into memory.
 GreenResults gather_results(const GreenSolver& solver, const Potentials& potentials,
                             const Energies& energies, const RecordStore& store);
 
-// Solves a contour, and moves its Fermi level until the sources hold a given number of electrons.
+// Contours. Both functions are collective.
+
+/// The contour with a bottom that lies in a gap: its own, or the one above the core states. Throws
+/// an InputError if its own cuts states, or if no gap suits its electrons. Nothing if it was
+/// stopped.
+std::optional<Contour> with_bottom(GreenSolver& solver, const Potentials& potentials,
+                                   Contour contour);
 
 enum class Ending { finished, stopped, no_fermi_level };
 
@@ -63,8 +89,8 @@ struct SolvedContour {
   Energies energies;  // of the last trial, whose records are in the store
 };
 
-/// Goes on from the trials and the records that the store holds, and tells `tried` of each new
-/// trial. Collective.
+/// Moves the Fermi level until the sources hold the contour's electrons, if it has a number. Goes
+/// on from the trials and the records that the store holds, and tells `tried` of each new trial.
 SolvedContour solve_contour(GreenSolver& solver, const Potentials& potentials,
                             const Contour& contour, RecordStore& store,
                             const std::function<void(const FermiTrial&)>& tried = {});

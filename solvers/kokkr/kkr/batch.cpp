@@ -1,4 +1,5 @@
 
+#include <kokkr/base/require.hpp>
 #include <kokkr/kkr/batch.hpp>
 #include <kokkr/kkr/points.hpp>
 
@@ -52,9 +53,10 @@ class Planner {
 
   Batch plan(int members, std::vector<Batch::Column> columns) {
     const BlockPattern x = plan_x(columns);
-    Batch batch{members, std::move(columns), x, x, x, links_.types(), {}, {}, {}, {}, {}, {}};
+    Batch batch{members, std::move(columns), x, x, x, links_.types(), {}, {}, {}, {}, {}, {}, {}};
     plan_a(batch);
     plan_b(batch);
+    plan_walls(batch);
     for (int column = 0; column < count(batch.columns); ++column) plan_off_diagonal(batch, column);
     return batch;
   }
@@ -127,11 +129,28 @@ class Planner {
     }
   }
 
+  void plan_walls(Batch& batch) const {
+    const auto is_whole = [](const Zone& zone) { return zone.distances.empty(); };
+    if (std::all_of(zones_.begin(), zones_.end(), is_whole)) return;
+    batch.depths.resize(batch.x.blocks());
+    std::vector<int> next = batch.x.row_start();  // each row's columns ascend
+    for (const Batch::Column& column : batch.columns) {
+      const Zone& zone = zones_[column.zone];
+      const std::vector<int>& atoms = links_.in_zone(column.zone);
+      for (int k = 0; k < count(atoms); ++k) {
+        const double part = is_whole(zone) || k == 0 ? 0 : zone.distances[k] / zone.radius;
+        batch.depths[next[atoms[k]]++] = {static_cast<float>(part), links_.type_of(atoms[k]),
+                                          column.member};
+      }
+    }
+  }
+
   void plan_off_diagonal(Batch& batch, int column) const {
     const std::vector<Image>& neighbours = zones_[batch.columns[column].zone].neighbours;
     const int source = source_row(batch.columns[column]);
     for (int neighbour = 0; neighbour < count(neighbours); ++neighbour) {
       const auto [atom, away] = links_.find(neighbours[neighbour]);
+      require(atom >= 0, "output.off_diagonal_sites reaches beyond the zone");
       for (Links::Link link : links_.of_row(atom)) {
         link.coupling.translation = sum(link.coupling.translation, opposite(away));
         const int at = count(batch.couplings);

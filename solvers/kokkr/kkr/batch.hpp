@@ -48,8 +48,10 @@ class Links {
   /// The atoms of a zone.
   const std::vector<int>& in_zone(int zone) const { return zones_[zone]; }
 
+  int type_of(int atom) const { return links_[atom][0].coupling.row.type; }
+
   /// Whether another atom has the same type.
-  bool has_twin(int atom) const { return atoms_of_type_[links_[atom][0].coupling.row.type] > 1; }
+  bool has_twin(int atom) const { return atoms_of_type_[type_of(atom)] > 1; }
 
   /// By column.
   const std::vector<Link>& of_row(int atom) const { return links_[atom]; }
@@ -95,6 +97,12 @@ struct Batch {
     int x_block;
   };
 
+  /// Where a block of X lies in its zone.
+  struct Depth {
+    float part;  // of the zone's radius
+    int type, member;
+  };
+
   int members;
   std::vector<Column> columns;
   BlockPattern a, x, b;
@@ -105,6 +113,7 @@ struct Batch {
   std::vector<Entry> b_entries;   // for each block of B
   std::vector<Entry> c_entries;   // for each column, the source with itself
   std::vector<OffDiagonalTerm> terms;
+  std::vector<Depth> depths;  // for each block of X; none if no zone has a wall
 
   /// Of A and B.
   double stored_blocks() const { return 1.0 * members * count(stencils) + count(b_entries); }

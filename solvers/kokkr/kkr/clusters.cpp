@@ -4,8 +4,6 @@
 namespace kokkr::detail {
 namespace {
 
-constexpr int default_cluster_sites = 13;
-
 /// Lengths that agree to this, in Bohr, count as equal.
 constexpr double resolution = 1e-10;
 
@@ -29,9 +27,8 @@ void Clusters::add(const std::vector<int>& sites, const ForEach& for_each) {
 
 std::vector<Neighbour> Clusters::neighbours(int site) const {
   const Screening& screening = geometry_.options.screening;
-  if (screening.barrier == 0) return geometry_.search.within(site, unscreened_range_);
-  return screening.cluster_sites ? geometry_.search.at_most(site, *screening.cluster_sites)
-                                 : geometry_.search.at_least(site, default_cluster_sites);
+  if (screening.is_off()) return geometry_.search.within(site, unscreened_range_);
+  return geometry_.search.at_most(site, screening.cluster_sites.value());
 }
 
 void Clusters::find_radii(const std::vector<std::vector<Neighbour>>& clusters,
@@ -42,9 +39,12 @@ void Clusters::find_radii(const std::vector<std::vector<Neighbour>>& clusters,
       if (radii_.try_emplace(atom.image.site).second) fresh.push_back(atom.image.site);
     }
   }
-  const std::optional<double> given = geometry_.options.screening.barrier_radius;
+  const Screening& screening = geometry_.options.screening;
   for_each(count(fresh), [&](int k) {
-    radii_.at(fresh[k]) = given ? *given : geometry_.search.nearest_distance(fresh[k]) / 2;
+    radii_.at(fresh[k]) =
+        screening.barrier_radius
+            ? *screening.barrier_radius
+            : screening.barrier_scale * geometry_.search.nearest_distance(fresh[k]) / 2;
   });
 }
 

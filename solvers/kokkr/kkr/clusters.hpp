@@ -32,7 +32,7 @@ class Clusters {
   /// Without screening, a cluster spans a whole zone of the radius `widest_zone`. Keeps a reference
   /// to the geometry.
   Clusters(const Geometry& geometry, double widest_zone)
-      : geometry_(geometry), unscreened_range_(2 * (widest_zone + shell_width)) {}
+      : geometry_(geometry), unscreened_range_(2 * (widest_zone + search_margin)) {}
 
   /// Finds the clusters of these sites.
   void add(const std::vector<int>& sites, const ForEach& for_each);

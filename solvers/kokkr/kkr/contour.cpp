@@ -50,11 +50,46 @@ std::vector<Node> gauss_fermi(int points) {
   return nodes;
 }
 
+/// Adds to the weights the integrals of their nodes' Lagrange polynomials.
+void extend(std::vector<Node>& nodes, double from, double to) {
+  const double scale = 4 / (nodes.back().x - nodes.front().x);  // keeps long products in range
+  for (const auto& [x, weight] : gauss_legendre(6, from, to)) {
+    for (Node& node : nodes) {
+      double above = 1;
+      double below = 1;
+      for (const Node& other : nodes) {
+        above *= &other == &node ? 1 : scale * (x - other.x);
+        below *= &other == &node ? 1 : scale * (node.x - other.x);
+      }
+      node.weight += weight * above / below;
+    }
+  }
+}
+
 }  // namespace
 
-Energies lay_contour(const Contour& contour, double fermi) {
+// Gauss' rule gains the factor exp(-4 height / length) with each point.
+ContourLegs::ContourLegs(const Contour& contour, double anchor, double precision) {
+  constexpr double wanted_height = 0.15;
+  const auto given_or = [](int given, double least, double wanted, double most) {
+    return given > 0 ? given : static_cast<int>(std::ceil(std::clamp(wanted, least, most)));
+  };
+  const double spacing = 2 * pi * boltzmann * contour.temperature;
+  const double digits = std::log(1000 / precision);
+  poles = given_or(contour.poles, 5, wanted_height / spacing, 60);
+  height = poles * spacing;
+  length = anchor - contour.edge() - contour.bottom.value();
+  up = given_or(contour.points[0], 5, digits * std::sqrt(height), 1000);
+  across = given_or(contour.points[1], 4, 2 + digits * length / (4 * height), 1000);
+  through = given_or(contour.points[2], 3, digits * 1.8 / poles, 16);
+}
+
+Energies lay_contour(const Contour& contour, double fermi, double precision,
+                     std::optional<double> anchor) {
+  const ContourLegs legs(contour, anchor.value_or(fermi), precision);
   const Scalar first_pole = imaginary_unit * pi * boltzmann * contour.temperature;
-  const Scalar height = 2.0 * contour.poles * first_pole;
+  const Scalar height = imaginary_unit * legs.height;
+  const double bottom = contour.bottom.value();
   Energies energies{{}, {}, fermi};
   const auto add = [&](const std::vector<Node>& nodes, Scalar origin, Scalar scale) {
     for (const auto& [x, weight] : nodes) {
@@ -62,10 +97,12 @@ Energies lay_contour(const Contour& contour, double fermi) {
       energies.weights.push_back(weight * scale);
     }
   };
-  add(gauss_legendre(contour.points[0], 0, 1), contour.bottom, height);
-  add(gauss_legendre(contour.points[1], contour.bottom, fermi - contour.edge()), height, 1);
-  add(gauss_fermi(contour.points[2]), fermi + height, contour.edge());
-  for (int pole = contour.poles; pole > 0; --pole) add({{2.0 * pole - 1, -2}}, fermi, first_pole);
+  add(gauss_legendre(legs.up, 0, 1), bottom, height);
+  std::vector<Node> across = gauss_legendre(legs.across, bottom, bottom + legs.length);
+  if (anchor && *anchor != fermi) extend(across, bottom + legs.length, fermi - contour.edge());
+  add(across, height, 1);
+  add(gauss_fermi(legs.through), fermi + height, contour.edge());
+  for (int pole = legs.poles; pole > 0; --pole) add({{2.0 * pole - 1, -2}}, fermi, first_pole);
   return energies;
 }
 

@@ -10,7 +10,29 @@
 
 namespace kokkr::detail {
 
-/// Upwards, across, through the Fermi edge, and then the poles from the highest down.
-Energies lay_contour(const Contour& contour, double fermi);
+/// Upwards, across, through the Fermi edge, and then the poles from the highest down. Where the
+/// contour leaves the numbers of points open, they keep its error well below the `precision`.
+///
+/// With an `anchor`, the first two legs have the points of that Fermi level. Their weights then
+/// integrate the polynomial through those points to the new end.
+Energies lay_contour(const Contour& contour, double fermi, double precision,
+                     std::optional<double> anchor = {});
+
+/// Those of the first trial, or like them if the bottom is not yet known.
+inline Energies first_energies(Contour contour, const GreenOptions& options) {
+  const double fermi = contour.first_fermi();
+  contour.bottom = contour.bottom.value_or(std::min(-0.4, fermi - contour.edge() - 0.1));
+  return lay_contour(contour, fermi, options.wanted_precision());
+}
+
+struct ContourLegs {
+  ContourLegs(const Contour& contour, double anchor, double precision);
+
+  int up, across, through, poles;
+  double height, length;  // in Ry, of the first two
+
+  /// How far the Fermi level may lie from the anchor.
+  double slack() const { return std::min(0.005, 4 * length / (across * across)); }
+};
 
 }  // namespace kokkr::detail

@@ -1,6 +1,6 @@
 
 #include <kokkr/kkr/dyson.hpp>
-#include <kokkr/kkr/scattering.hpp>
+#include <kokkr/kkr/truncation.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -43,7 +43,26 @@ void add_reference(ReferenceSystem& reference, const std::vector<SiteType>& type
   }
 }
 
-/// Sets `roots`, which all k-points share.
+/// Laid out as OwnValues reads them.
+SharedValues own_values(const ReferenceSystem& reference, int shape,
+                        const std::vector<Scalar>& green, const std::vector<Channel>& channels,
+                        Scalar energy) {
+  const std::vector<Scalar> barrier = reference.t(shape, energy);
+  std::vector<Scalar> dt;
+  std::vector<Scalar> values;
+  Scalar single_site = 0;
+  for (int l = 0; l < count(channels); ++l) {
+    values.insert(values.end(), 2 * l + 1, std::sqrt(dt.emplace_back(channels[l].t - barrier[l])));
+    single_site += channels[l].integrals.trace(l, 0);
+  }
+  for (const Scalar term : wall_terms(green, dt, channels)) values.push_back(term);
+  for (const Channel& channel : channels) values.push_back(channel.integrals.weight);
+  values.push_back(single_site);
+  values.emplace_back(cluster_error(reference.clusters().barriers(shape), green, barrier, energy));
+  return std::make_shared<const std::vector<Scalar>>(std::move(values));
+}
+
+/// Sets `own`, which all k-points share.
 void add_scattering(const ReferenceSystem& reference, const std::vector<SiteType>& types,
                     const Potentials& potentials, const std::vector<Point>& points,
                     const ForEach& for_each, std::vector<std::vector<Row>>& rows) {
@@ -53,7 +72,9 @@ void add_scattering(const ReferenceSystem& reference, const std::vector<SiteType
 
   std::vector<std::vector<Channel>> channels(std::size_t{1} * species.size() * cases.size());
   for_each(count(channels), [&](int k) {
-    const Species& atom = potentials.species[types[species.examples[k / cases.size()]].species];
+    static const Species nothing{"", {SquareWell{0}}, 2.5};
+    const int index = types[species.examples[k / cases.size()]].species;
+    const Species& atom = index == no_species ? nothing : potentials.species[index];
     const Point& point = points[cases.examples[k % cases.size()]];
     channels[k] = scatter(atom.potential(point.spin), atom.radius, point.value,
                           {reference.lmax(), potentials.relativistic});
@@ -62,17 +83,14 @@ void add_scattering(const ReferenceSystem& reference, const std::vector<SiteType
   for_each(count(types) * cases.size(), [&](int k) {
     const int type = k / cases.size();
     const int point = cases.examples[k % cases.size()];
-    const std::vector<Channel>& own =
-        channels[species.place[type] * cases.size() + k % cases.size()];
-    const std::vector<Scalar> barrier = reference.t(types[type].shape, points[point].value);
-    std::vector<Scalar> roots;
-    for (int l = 0; l < count(own); ++l)
-      roots.insert(roots.end(), 2 * l + 1, std::sqrt(own[l].t - barrier[l]));
-    rows[type][point].roots = std::make_shared<const std::vector<Scalar>>(std::move(roots));
+    Row& row = rows[type][point];
+    row.own = own_values(reference, types[type].shape, *row.green,
+                         channels[species.place[type] * cases.size() + k % cases.size()],
+                         points[point].value);
   });
   for (std::vector<Row>& of_type : rows) {
     for (int point = 0; point < count(points); ++point)
-      of_type[point].roots = of_type[cases.examples[cases.place[point]]].roots;
+      of_type[point].own = of_type[cases.examples[cases.place[point]]].own;
   }
 }
 
@@ -98,11 +116,12 @@ class StencilValues {
     }
   }
 
-  const std::vector<Scalar>& left() const {
-    return *row(dyson_.batch.couplings[stencil_.first].row).roots;
+  OwnValues of_row() const {
+    return {row(dyson_.batch.couplings[stencil_.first].row), dyson_.block_size};
   }
-  const std::vector<Scalar>& right() const {
-    return *row(dyson_.batch.couplings[stencil_.first].column).roots;
+  const Scalar* left() const { return of_row().roots(); }
+  const Scalar* right() const {
+    return OwnValues(row(dyson_.batch.couplings[stencil_.first].column), dyson_.block_size).roots();
   }
 
  private:
@@ -142,8 +161,8 @@ void Dyson::a_block(int stored, Scalar* block) const {
   const Stencil& stencil = batch.stencils[stored % count(batch.stencils)];
   const StencilValues values(*this, stencil, stored / count(batch.stencils));
   values.green(block);
-  const std::vector<Scalar>& left = values.left();
-  const std::vector<Scalar>& right = values.right();
+  const Scalar* left = values.left();
+  const Scalar* right = values.right();
   for (int i = 0; i < block_size; ++i) {
     for (int j = 0; j < block_size; ++j) block[i * block_size + j] *= -left[i] * right[j];
     if (stencil.diagonal) block[i * block_size + i] += 1;
@@ -154,8 +173,21 @@ void Dyson::b_block(int index, Scalar* block) const {
   const Batch::Entry& entry = batch.b_entries[index];
   const StencilValues values(*this, batch.stencils[entry.stencil], entry.member);
   values.green(block);
-  const std::vector<Scalar>& left = values.left();
+  const Scalar* left = values.left();
   for (int k = 0; k < block_size * block_size; ++k) block[k] *= left[k / block_size];
+}
+
+void Dyson::wall_block(int index, Scalar* diagonal) const {
+  const auto [part, type, member] = batch.depths[index];
+  const OwnValues own(rows[type][members[member].point], block_size);
+  const double strength = wall_profile(part);
+  for (int l = 0; l * l < block_size; ++l)
+    diagonal = std::fill_n(diagonal, 2 * l + 1, strength * own.wall(l));
+}
+
+OwnValues Dyson::of_source(int column) const {
+  const Batch::Entry& entry = batch.c_entries[column];
+  return StencilValues(*this, batch.stencils[entry.stencil], entry.member).of_row();
 }
 
 std::vector<Scalar> Dyson::constants() const {

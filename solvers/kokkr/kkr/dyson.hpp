@@ -1,9 +1,10 @@
 // The values of a batch's Dyson equation, G = G_ref + G_ref dt G with dt = t - t_ref.
 //
 // With S = sqrt(dt) and a symmetrised G_ref, the source's own block is
-//   G_00 = C + B^T A^-1 B,   A = 1 - S G_ref S,   B = S G_ref[:, 0],   C = G_ref[0, 0],
+//   G_00 = C + B^T A^-1 B,   A = 1 + D - S G_ref S,   B = S G_ref[:, 0],   C = G_ref[0, 0],
 // and with X = A^-1 B, the others are G_ref[:, 0] + G_ref S X.
-// A is symmetric, and nothing is divided by dt, which may be zero.
+// D is the zone's wall (truncation.hpp). A is symmetric, and nothing is divided by dt, which may be
+// zero.
 //
 // The Dyson equation on a screened reference system is that of Zeller et al., Phys. Rev. B 52, 8807
 // (1995). It is solved by iteration as in Thiess et al., Phys. Rev. B 85, 235103 (2012).
@@ -23,7 +24,26 @@ namespace kokkr::detail {
 /// Copies share their values.
 struct Row {
   SharedValues green;  // of its cluster, as ReferenceSystem::green gives it
-  SharedValues roots;  // of t - t_ref, for each L
+  SharedValues own;    // in one piece, so that it can be sent; see OwnValues
+};
+
+/// The parts of Row::own.
+class OwnValues {
+ public:
+  static int size(int lmax) { return (lmax + 1) * (lmax + 3) + 2; }
+
+  OwnValues(const Row& row, int block_size)
+      : values_(row.own->data()), roots_(block_size), channels_(degree(block_size)) {}
+
+  const Scalar* roots() const { return values_; }           // of t - t_ref, for each L
+  Scalar wall(int l) const { return values_[roots_ + l]; }  // see truncation.hpp
+  Scalar weight(int l) const { return values_[roots_ + channels_ + l]; }  // see WaveProducts
+  Scalar single_site() const { return values_[roots_ + 2 * channels_]; }  // of all L
+  double cluster_error() const { return values_[roots_ + 2 * channels_ + 1].real(); }
+
+ private:
+  const Scalar* values_;
+  int roots_, channels_;
 };
 
 /// For each wanted type of site, its row at each point. Every distinct cluster and sphere is solved
@@ -47,6 +67,11 @@ struct Dyson {
   /// A's stored blocks are numbered by member, and then by stencil.
   void a_block(int stored, Scalar* block) const;
   void b_block(int index, Scalar* block) const;
+
+  /// The diagonal D, beside this block of X.
+  void wall_block(int index, Scalar* diagonal) const;
+
+  OwnValues of_source(int column) const;
 
   /// C of each column.
   std::vector<Scalar> constants() const;

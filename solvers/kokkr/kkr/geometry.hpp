@@ -1,26 +1,47 @@
 // The part of a calculation that no potential and no energy changes.
 #pragma once
 
+#include <memory>
+
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/material/neighbours.hpp>
 #include <kokkr/problem/green_options.hpp>
 
 namespace kokkr::detail {
 
+/// A structure with its search.
+struct Sites : NoCopy {
+  explicit Sites(Structure valid) : structure(std::move(valid)), search(structure) {}
+
+  Structure structure;
+  NeighbourSearch search;
+};
+
+/// The species of a site that has a barrier of the reference system, and no potential.
+inline constexpr int no_species = -1;
+
+/// With such sites in its holes and on its surfaces, without which the barriers would not screen.
+std::shared_ptr<const Sites> with_screening_sites(const std::shared_ptr<const Sites>& sites);
+
 struct Geometry : NoCopy {
   /// Throws an InputError unless both are valid.
   Geometry(Structure atoms, GreenOptions wishes)
-      : structure(validated(std::move(atoms))),
-        options(validated(std::move(wishes), structure)),
-        search(structure) {}
+      : given(std::make_shared<Sites>(validated(std::move(atoms)))),
+        all(given),
+        options(validated(std::move(wishes), structure)) {}
+
+  /// The same sites and perhaps more, with some choices made.
+  Geometry(const Geometry& base, std::shared_ptr<const Sites> sites, GreenOptions choices)
+      : given(base.given), all(std::move(sites)), options(std::move(choices)) {}
 
   int sources() const { return count(options.sources); }
   int site_of(int source) const { return options.sources[source]; }
   int species_of(int source) const { return structure.species[site_of(source)]; }
 
-  Structure structure;
+  std::shared_ptr<const Sites> given, all;
+  const Structure& structure = all->structure;
+  const NeighbourSearch& search = all->search;
   GreenOptions options;
-  NeighbourSearch search;
 };
 
 /// The *zone* of a source: the atoms around it on which its Dyson equation is solved. Beyond them
@@ -32,6 +53,7 @@ struct Zone {
   Image source;
   std::vector<Image> atoms;  // the source included
   double radius = 0;
+  std::vector<double> distances;  // of the atoms; none if the zone holds the whole structure
   std::vector<Image> neighbours;  // of the off-diagonal blocks
 };
 

@@ -3,6 +3,7 @@
 #include <kokkr/kkr/overlap.hpp>
 #include <kokkr/material/free_atom.hpp>
 #include <kokkr/material/lda.hpp>
+#include <kokkr/material/voronoi.hpp>
 #include <kokkr/math/quadrature.hpp>
 
 namespace kokkr::detail {
@@ -10,7 +11,7 @@ namespace {
 
 /// In Bohr. Even caesium's density is below 1e-8 here.
 constexpr double atom_range = 22;
-constexpr int sampled_sites = 64;
+constexpr int sampled_sites = 2048;
 constexpr int table_points = 500;
 
 /// Neighbours whose distances differ by less than this part count as one shell, so that a glass has
@@ -27,12 +28,16 @@ class Surroundings {
  public:
   Surroundings(const Structure& structure, const NeighbourSearch& search,
                const std::vector<Species>& species, const std::vector<int>& sites) {
-    const int samples = std::min(count(sites), sampled_sites);
-    for (int sample = 0; sample < samples; ++sample) {
-      const int site = sites[sample * sites.size() / samples];
-      nearest_ += search.nearest_distance(site) / samples;
-      for (const Neighbour& other : search.within(site, atom_range)) {
+    const std::vector<int> sample = sample_of(sites, sampled_sites);
+    const int samples = count(sample);
+    for (const int site : sample) {
+      const std::vector<Neighbour> near =
+          search.in_any_order(structure.positions[site], atom_range);
+      const double nearest = search.nearest_distance(site);
+      nearest_ += nearest / samples;
+      for (const Neighbour& other : near) {
         const int z = species[structure.species[other.image.site]].atomic_number;
+        if (other.distance > 0 && other.distance < 1.3 * nearest) ++(z > 0 ? bonds_ : gaps_);
         if (other.distance == 0 || z == 0) continue;
         Ring& ring = rings_[{z, std::lround(std::log(other.distance) / shell_spread)}];
         ring.neighbours += 1.0 / samples;
@@ -43,10 +48,14 @@ class Surroundings {
 
   double nearest() const { return nearest_; }
 
-  double potential_at(double r, const FreeAtom& centre, const Atoms& atoms) const {
+  /// The part of the nearest sites that are atoms.
+  double buried() const { return bonds_ / std::max(1.0, bonds_ + gaps_); }
+
+  /// Around the nucleus `z`, or around none.
+  double potential_at(double r, int z, const Atoms& atoms) const {
     static const std::vector<Node> nodes = gauss_legendre(12, -1, 1);
-    double density = centre.density(r) / r;
-    double coulomb = centre.coulomb(r) / r;
+    double density = z > 0 ? atoms.at(z).density(r) / r : 0;
+    double coulomb = z > 0 ? atoms.at(z).coulomb(r) / r : 0;
     for (const auto& [key, ring] : rings_) {
       // The mean of f over a sphere at the distance d is that of s f(s) / d, from d - r to d + r.
       const FreeAtom& atom = atoms.at(key.first);
@@ -57,7 +66,7 @@ class Surroundings {
         coulomb += ring.neighbours * weight / (2 * d) * atom.coulomb(s);
       }
     }
-    return coulomb + lda(density).potential;
+    return coulomb + lda(std::max(density, 1e-30)).potential;
   }
 
  private:
@@ -65,7 +74,7 @@ class Surroundings {
     double neighbours = 0, distances = 0;
   };
   std::map<std::pair<int, long>, Ring> rings_;  // by atomic number and distance
-  double nearest_ = 0;
+  double nearest_ = 0, bonds_ = 0, gaps_ = 0;
 };
 
 Atoms solve_atoms(const std::vector<Species>& species, const ForEach& for_each) {
@@ -97,26 +106,31 @@ void overlap_atoms(const Geometry& geometry, const std::vector<int>& wanted,
   double volume = 0;
   for (const auto& [index, sites] : sites_of) {
     const Surroundings around(structure, geometry.search, species, sites);
-    const FreeAtom& atom = atoms.at(species[index].atomic_number);
+    const int z = species[index].atomic_number;
     const double radius = species[index].radius;
-    // The space between the spheres counts as a shell that reaches to the Wigner-Seitz radius.
-    const double outer = std::min(std::cbrt(3 / (4 * pi) * structure.volume_per_site()),
-                                  most_open * around.nearest());
-    for (const auto& [r, weight] : gauss_legendre(8, std::min(radius, 0.99 * outer), outer)) {
-      zero += count(sites) * weight * r * r * around.potential_at(r, atom, atoms);
-      volume += count(sites) * weight * r * r;
+    if (z > 0) {
+      // The space between touching spheres counts as a shell around each. Surfaces hardly count, so
+      // that the zero is that of the bulk, and no stray atom moves it.
+      const double outer = std::min(MeanCell(geometry.search, sites).radius.value_or(radius),
+                                    most_open * around.nearest());
+      const double inner = std::min({radius, around.nearest() / 2, 0.99 * outer});
+      const double share = count(sites) * (std::pow(around.buried(), 4) + 1e-9);
+      for (const auto& [r, weight] : gauss_legendre(8, inner, outer)) {
+        zero += share * weight * r * r * around.potential_at(r, z, atoms);
+        volume += share * weight * r * r;
+      }
     }
     if (!std::binary_search(wanted.begin(), wanted.end(), index)) continue;
     RadialTable table{logarithmic_mesh(1e-5 * radius, radius, table_points),
                       std::vector<double>(table_points)};
     for_each(table_points, [&](int i) {
-      table.values[i] = table.radii[i] * around.potential_at(table.radii[i], atom, atoms);
+      table.values[i] = table.radii[i] * around.potential_at(table.radii[i], z, atoms);
     });
     species[index].potentials = {std::move(table)};
   }
   for (const auto& entry : sites_of) {
     auto* table = std::get_if<RadialTable>(species[entry.first].potentials.data());
-    for (int i = 0; table != nullptr && i < table_points; ++i)
+    for (int i = 0; table != nullptr && volume > 0 && i < table_points; ++i)
       table->values[i] -= table->radii[i] * zero / volume;
   }
 }

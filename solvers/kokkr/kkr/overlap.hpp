@@ -17,9 +17,4 @@ namespace kokkr::detail {
 void overlap_atoms(const Geometry& geometry, const std::vector<int>& wanted,
                    std::vector<Species>& species, const ForEach& for_each);
 
-inline bool overlaps(const Species& species) {
-  return !species.potentials.empty() &&
-         std::holds_alternative<OverlappingAtom>(species.potentials[0]);
-}
-
 }  // namespace kokkr::detail

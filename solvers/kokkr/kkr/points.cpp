@@ -8,35 +8,22 @@ namespace {
 /// Of k-points that are solved together.
 int longest_run(int sites) { return std::clamp(256 / sites, 1, 64); }
 
-/// Centred on Gamma, with one of each k and -k.
-std::vector<KPoint> half_mesh(const KMesh& mesh) {
-  const int size = mesh[0] * mesh[1] * mesh[2];
-  std::vector<KPoint> points;
-  for (int index = 0; index < size; ++index) {
-    const KMesh k{index / mesh[2] / mesh[1], index / mesh[2] % mesh[1], index % mesh[2]};
-    KMesh minus_k{};
-    for (int axis = 0; axis < 3; ++axis) minus_k[axis] = (mesh[axis] - k[axis]) % mesh[axis];
-    if (minus_k < k) continue;
-    points.push_back({{1.0 * k[0] / mesh[0], 1.0 * k[1] / mesh[1], 1.0 * k[2] / mesh[2]},
-                      (k == minus_k ? 1.0 : 2.0) / size});
-  }
-  return points;
-}
-
 }  // namespace
 
 double iteration_cost(Scalar energy) {
   return 3 + 1.6 / std::max(wave_number(energy).imag(), 0.005);
 }
 
-Points::Points(const Geometry& geometry, int spins, const Energies& energies)
+Points::Points(const Geometry& geometry, int spins, const Energies& energies,
+               std::vector<int> chosen)
     : options_(geometry.options) {
+  if (chosen.empty()) chosen = first_numbers(energies.size());
   for (const KMesh& mesh : options_.k_meshes) {
-    if (meshes_.count(mesh) == 0) meshes_[mesh] = half_mesh(mesh);
+    if (meshes_.count(mesh) == 0) meshes_[mesh] = irreducible_points(mesh, {no_rotation({})}, true);
   }
   const int run = longest_run(geometry.structure.sites());
   for (int spin = 0; spin < spins; ++spin) {
-    for (int energy = 0; energy < energies.size(); ++energy) {
+    for (const int energy : chosen) {
       const Scalar value = energies.points[energy];
       const int k_points = options_.sums_k_points() ? count(meshes_[options_.k_mesh(energy)]) : 1;
       for (int first = 0; first < k_points; first += run) {
@@ -47,12 +34,13 @@ Points::Points(const Geometry& geometry, int spins, const Energies& energies)
   }
 }
 
-int Points::first(int spin, int energy) const {
-  const auto before = [&](const Point& point) {
-    return std::pair(point.spin, point.energy) < std::pair(spin, energy);
-  };
-  return static_cast<int>(std::partition_point(points_.begin(), points_.end(), before) -
-                          points_.begin());
+int Points::find(const Record& record) const {
+  const auto key = [](const auto& one) { return std::tie(one.spin, one.energy, one.first_k); };
+  const auto found = std::partition_point(
+      points_.begin(), points_.end(), [&](const Point& point) { return key(point) < key(record); });
+  return found != points_.end() && key(*found) == key(record)
+             ? static_cast<int>(found - points_.begin())
+             : -1;
 }
 
 std::vector<KPoint> Points::k_points(int point) const {

@@ -5,14 +5,10 @@
 #include <map>
 
 #include <kokkr/kkr/geometry.hpp>
-#include <kokkr/problem/energies.hpp>
+#include <kokkr/material/symmetry.hpp>
+#include <kokkr/problem/records.hpp>
 
 namespace kokkr::detail {
-
-struct KPoint {
-  Vector3 k{0, 0, 0};  // in reciprocal cell vectors
-  double weight = 1;
-};
 
 struct Point {
   int spin, energy;
@@ -24,17 +20,18 @@ struct Point {
 /// A guess. Iterations grow with the distance that a wave travels, until the zone limits it.
 double iteration_cost(Scalar energy);
 
-/// By spin, then energy, then k. Checkpoints hold these numbers, so they depend on the input alone.
+/// By spin, then energy, then k.
 class Points {
  public:
-  /// Keeps a reference to the geometry.
-  Points(const Geometry& geometry, int spins, const Energies& energies);
+  /// Of the `chosen` energies, which ascend, or of all. Keeps a reference to the geometry.
+  Points(const Geometry& geometry, int spins, const Energies& energies,
+         std::vector<int> chosen = {});
 
   int size() const { return count(points_); }
   const Point& operator[](int point) const { return points_[point]; }
 
-  /// The first point that is not before this spin and energy.
-  int first(int spin, int energy) const;
+  /// The one that a record is of, or -1.
+  int find(const Record& record) const;
 
   std::vector<KPoint> k_points(int point) const;
 

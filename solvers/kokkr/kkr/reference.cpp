@@ -38,9 +38,14 @@ std::vector<Scalar> StructureConstants::operator()(Scalar energy, const Vector3&
   }
   const int size = (lmax_ + 1) * (lmax_ + 1);
   std::vector<Scalar> block(static_cast<std::size_t>(size) * size);
-  for (const Gaunt& term : terms_)
-    block[term.first * size + term.second] += term.value * waves[term.third];
+  add(waves.data(), block.data(), size, 1);
   return block;
+}
+
+void StructureConstants::add(const Scalar* waves, Scalar* block, std::size_t row_stride,
+                             std::size_t column_stride) const {
+  for (const Gaunt& term : terms_)
+    block[term.first * row_stride + term.second * column_stride] += term.value * waves[term.third];
 }
 
 std::vector<SharedValues> ReferenceSystem::green(const std::vector<int>& shapes,
@@ -85,8 +90,8 @@ void ReferenceSystem::keep_only(const std::vector<Scalar>& energies) {
 }
 
 std::vector<Scalar> ReferenceSystem::t_of(const Barrier& barrier, Scalar energy) const {
-  if (options_.screening.barrier == 0) return std::vector<Scalar>(options_.lmax + 1);
-  return t_matrix(SquareWell{options_.screening.barrier}, barrier.radius, options_.lmax, energy);
+  if (options_.screening.is_off()) return std::vector<Scalar>(options_.lmax + 1);
+  return t_matrix(SquareWell{options_.screening.height()}, barrier.radius, options_.lmax, energy);
 }
 
 // 1 - g t, by columns. g is symmetric.
@@ -125,7 +130,7 @@ std::vector<Scalar> ReferenceSystem::solve_cluster(const std::vector<Barrier>& b
     const std::vector<Scalar> g = free_space_(energy, barriers[site].position);
     blocks.insert(blocks.end(), g.begin(), g.end());
   }
-  if (options_.screening.barrier == 0) return blocks;
+  if (options_.screening.is_off()) return blocks;
 
   const int size = options_.block_size();
   const int order = count(barriers) * size;

@@ -24,6 +24,10 @@ class StructureConstants {
   /// The block [L][L'] for the separation R = row site - column site, which is not zero.
   std::vector<Scalar> operator()(Scalar energy, const Vector3& separation) const;
 
+  /// Adds the block that belongs to the `waves` -4 pi i k h_l'' Y_L'', or to a sum of them.
+  void add(const Scalar* waves, Scalar* block, std::size_t row_stride,
+           std::size_t column_stride) const;
+
  private:
   int lmax_;
   std::vector<Gaunt> terms_;  // times the power of i

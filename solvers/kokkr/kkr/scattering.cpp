@@ -77,9 +77,18 @@ std::vector<Channel> scatter_exactly(const SquareWell& well, double radius, Scal
   return channels;
 }
 
+double inverse_light_speed(const Potential& potential, std::optional<bool> relativistic) {
+  return relativistic.value_or(nuclear_charge(potential) > 0) ? 1 / speed_of_light : 0;
+}
+
+RadialTable as_table(const Potential& potential) {
+  const auto* well = std::get_if<SquareWell>(&potential);
+  if (well == nullptr) return std::get<RadialTable>(potential);
+  return {{0, 1, 2, 3}, {0, well->height, 2 * well->height, 3 * well->height}};
+}
+
 std::vector<Channel> scatter_in_steps(const RadialTable& table, double radius, Scalar energy,
-                                      const ScatteringOptions& options) {
-  const double inverse_c = options.relativistic ? 1 / speed_of_light : 0;
+                                      double inverse_c, const ScatteringOptions& options) {
   const Scalar k = wave_number(energy + energy * energy * inverse_c * inverse_c);
   const FreeWaves outside(options.lmax, k, radius);
   const RadialEquation equation(table, radius, energy, inverse_c);
@@ -112,12 +121,42 @@ std::vector<Scalar> t_matrix(const SquareWell& well, double radius, int lmax, Sc
 
 std::vector<Channel> scatter(const Potential& potential, double radius, Scalar energy,
                              const ScatteringOptions& options) {
+  const double inverse_c = inverse_light_speed(potential, options.relativistic);
   const auto* well = std::get_if<SquareWell>(&potential);
-  if (well == nullptr)
-    return scatter_in_steps(std::get<RadialTable>(potential), radius, energy, options);
-  if (!options.relativistic) return scatter_exactly(*well, radius, energy, options);
-  const double v = well->height;
-  return scatter_in_steps({{0, 1, 2, 3}, {0, v, 2 * v, 3 * v}}, radius, energy, options);
+  if (well != nullptr && inverse_c == 0) return scatter_exactly(*well, radius, energy, options);
+  return scatter_in_steps(as_table(potential), radius, energy, inverse_c, options);
+}
+
+WaveProducts in_shell(int l, Scalar t, Scalar energy, double inner, double outer) {
+  static const std::vector<Node> nodes = gauss_legendre(10, 0, 1);
+  const Scalar k = wave_number(energy);
+  WaveProducts sum{};
+  for (const auto& [x, weight] : nodes) {
+    const double r = inner + x * (outer - inner);
+    const Scalar outgoing = -imaginary_unit * k * hankel(l, k * r)[l];
+    const Scalar regular = bessel(l, k * r)[l] + t * outgoing;
+    sum.single_site += weight * (outer - inner) * r * r * regular * outgoing;
+    sum.weight += weight * (outer - inner) * r * r * regular * regular;
+  }
+  return sum;
+}
+
+StatesBelow count_states(const Potential& potential, double radius, double energy,
+                         std::optional<bool> relativistic) {
+  const RadialEquation equation(as_table(potential), radius, energy,
+                                inverse_light_speed(potential, relativistic));
+  StatesBelow states;
+  for (int l = 0; l <= 3; ++l) {
+    const std::vector<Wave> waves = equation.outwards(l);
+    const auto negative = [](Scalar value) { return value.real() < 0; };
+    int nodes = 0;
+    for (int i = 1; i < count(waves); ++i)
+      nodes += negative(waves[i].value) != negative(waves[i - 1].value) ? 1 : 0;
+    const bool falls = negative(waves.back().value) != negative(waves.back().slope);
+    states.surely += (2 * l + 1) * nodes;
+    states.possibly += (2 * l + 1) * (nodes + (falls ? 1 : 0));
+  }
+  return states;
 }
 
 }  // namespace kokkr::detail

@@ -32,13 +32,25 @@ struct Channel {
 
 struct ScatteringOptions {
   int lmax;
-  bool relativistic = false;  // scalar-relativistic
+  std::optional<bool> relativistic = {};  // scalar-relativistic; by default around a nucleus
   bool profile = false;
 };
 
 /// For each l. A table holds r V(r).
 std::vector<Channel> scatter(const Potential& potential, double radius, Scalar energy,
                              const ScatteringOptions& options);
+
+/// The integrals over the shell from `inner` to `outer` around a sphere, where the waves are free.
+WaveProducts in_shell(int l, Scalar t, Scalar energy, double inner, double outer);
+
+/// Of one spin, up to l = 3. A state is surely below the energy if it stays so when it must vanish
+/// at the sphere's surface, and possibly if it does when just its slope must: Wigner and Seitz'
+/// rule for the top and the bottom of a band.
+struct StatesBelow {
+  int surely = 0, possibly = 0;
+};
+StatesBelow count_states(const Potential& potential, double radius, double energy,
+                         std::optional<bool> relativistic);
 
 /// Just the t of each l.
 std::vector<Scalar> t_matrix(const SquareWell& well, double radius, int lmax, Scalar energy);
@@ -71,9 +83,10 @@ class RadialEquation {
   /// `irregular` is that solution at the surface.
   Solution solve(int l, Wave irregular) const;
 
- private:
-  // In these, a wave's slope is F.
+  /// The regular solution at each step. Here and below, a wave's slope is F.
   std::vector<Wave> outwards(int l) const;
+
+ private:
   Wave advance(const Wave& wave, int l, int from, int direction) const;
 
   int steps_;

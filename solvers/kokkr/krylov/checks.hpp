@@ -119,6 +119,19 @@ struct MeasureProduct : ProductStep<Real, 3> {
   }
 };
 
+/// x^T D x.
+template <class Real>
+struct MeasureDiagonal : PlainStep<Real, 2> {
+  Diagonal<Real> diagonal;
+
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int /*column*/) const {
+    return [s = this](const auto& here, auto& sum) {
+      const auto x = here.load(s->x);
+      sum.add(0, x * (s->diagonal.at(here) * x));
+    };
+  }
+};
+
 /// Keeps a step's sums for the host to read.
 template <class Real, int size>
 struct KeepSums : Columns<Real> {

@@ -67,6 +67,13 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
     workspace_.matrix_free = nullptr;
     workspace_.b.reset();
     workspace_.x.reset();
+    workspace_.diagonal.reset();
+    workspace_.adds_diagonal = false;
+  }
+
+  void bind_diagonal(const Vector& diagonal, bool adds) override {
+    workspace_.diagonal = diagonal;
+    workspace_.adds_diagonal = adds;
   }
 
   void set_preconditioner(Operator preconditioner) override {
@@ -202,6 +209,18 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
   std::vector<Scalar> corrected_forms(const Mask& columns) override {
     activate(columns);
     return detail::corrected_forms(workspace_);
+  }
+
+  std::vector<Scalar> diagonal_forms() override {
+    std::vector<Scalar> forms(controls_.size());
+    if (!workspace_.diagonal) return forms;
+    activate(Mask(controls_.size(), true));
+    const std::vector<double> sums =
+        measure("kokkr::measure_diagonal",
+                MeasureDiagonal<Real>{{workspace_.state()}, workspace_.diagonal_values()});
+    for (std::size_t c = 0; c < forms.size(); ++c)
+      forms[c] = {sums[c * max_sums], sums[c * max_sums + 1]};
+    return forms;
   }
 
  private:

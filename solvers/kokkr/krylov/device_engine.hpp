@@ -26,6 +26,10 @@ class DeviceEngine : public Engine {
   virtual void bind(const Operator& a, const Vector& b, const Vector& x) = 0;
   virtual void release() = 0;
 
+  /// Gives the bound system a diagonal D for each source, as blocks of one column on X's pattern.
+  /// If it `adds`, the matrix is A + D.
+  virtual void bind_diagonal(const Vector& diagonal, bool adds) = 0;
+
   /// For tfQMR, from the right. An empty function means none.
   virtual void set_preconditioner(Operator preconditioner) = 0;
 };

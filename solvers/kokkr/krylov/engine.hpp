@@ -83,6 +83,9 @@ class Engine : NoCopy {
   /// X^T (B + R) as [source][row][column], for the sources that have one of the columns. To be
   /// called right after residuals(columns, true), whose R it uses.
   virtual std::vector<Scalar> corrected_forms(const Mask& columns) = 0;
+
+  /// x^T D x for each column, where D is the system's diagonal. Zero if it has none.
+  virtual std::vector<Scalar> diagonal_forms() = 0;
 };
 
 }  // namespace kokkr::detail

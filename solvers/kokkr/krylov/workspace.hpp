@@ -78,6 +78,10 @@ struct Workspace {
   }
   static Real* data(const Vector& vector) { return Access::storage(vector).data(); }
 
+  Diagonal<Real> diagonal_values() const {
+    return {data(*diagonal), LayoutFor<Real, Space>{plan.vector.block_rows, 1}.vector_plane()};
+  }
+
   Columns<Real> columns() const {
     return {controls.data(), recurrences.data(), running.data(), plan.vector.block_columns};
   }
@@ -103,6 +107,7 @@ struct Workspace {
       factors.product = data(*product);
     } else if (input != nullptr) {
       factors = {Access::storage(*a).data(), data(*input)};
+      if (adds_diagonal) factors.diagonal = diagonal_values();
     }
     sweep(space, label, plan.tile, tile_input(plan, factors, running.data(), partials.data()),
           step);
@@ -122,7 +127,8 @@ struct Workspace {
   std::optional<BlockMatrix<Real, Space>> a;
   Operator matrix_free;
   std::optional<Preconditioner> preconditioner;
-  std::optional<Vector> b, x;
+  std::optional<Vector> b, x, diagonal;
+  bool adds_diagonal = false;
 
   Vector w, u, v, p, d;           // of the recurrences; see tfqmr.cpp
   Vector scratch;                 // of the checks; also the spare of X

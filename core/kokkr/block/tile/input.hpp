@@ -125,12 +125,28 @@ struct Place {
   }
 };
 
+/// A diagonal matrix for each source: a vector on X's pattern whose blocks have one column. In
+/// every layout, that column's rows lie in their order.
+template <class Real>
+struct Diagonal {
+  const Real* values = nullptr;
+  int plane = 0;
+
+  template <class Rows>
+  KOKKOS_FORCEINLINE_FUNCTION auto at(const Place<Real, Rows>& here) const {
+    const Real* first = values + std::ptrdiff_t{here.block} * (2 * plane) + here.row;
+    return typename Place<Real, Rows>::Value{here.rows.read_plain(first),
+                                             here.rows.read_plain(first + plane)};
+  }
+};
+
 /// The product that a sweep hands to its step: A X, or one computed already, or with neither, zero.
 template <class Real>
 struct Factors {
   const Real* a = nullptr;
   const Real* x = nullptr;
   const Real* product = nullptr;
+  Diagonal<Real> diagonal = {};  // if there is one, it adds to A
 };
 
 /// Sums over the rows of one scalar column.
@@ -184,8 +200,11 @@ KOKKOS_FORCEINLINE_FUNCTION void update_place(const TileInput<Real>& input, cons
                                               const typename Place<Real, Rows>::Value& computed,
                                               Total& sums) {
   if constexpr (Step::multiplies) {
-    update(here, input.factors.product != nullptr ? here.load(input.factors.product) : computed,
-           sums);
+    const Factors<Real>& factors = input.factors;
+    auto product = factors.product != nullptr ? here.load(factors.product) : computed;
+    if (factors.diagonal.values != nullptr)
+      product = product + factors.diagonal.at(here) * here.load(factors.x);
+    update(here, product, sums);
   } else {
     update(here, sums);
   }

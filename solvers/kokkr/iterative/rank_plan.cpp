@@ -1,4 +1,4 @@
-#include <kokkr/green/rank_plan.hpp>
+#include <kokkr/iterative/rank_plan.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -11,7 +11,8 @@ double bytes_of(const Batch& batch) {
     return ((1.0 * sizeof(lists[0]) * count(lists)) + ...);
   };
   return 1.5 * (batch.x.blocks() * of_x + bytes(batch.a.column(), batch.a_stencil, batch.couplings,
-                                                batch.stencils, batch.b_entries, batch.terms));
+                                                batch.stencils, batch.b_entries, batch.terms,
+                                                batch.depths));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 
-#include <kokkr/green/batch_size.hpp>
+#include <kokkr/iterative/batch_size.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -27,23 +27,22 @@ double zone_rows(const Structure& structure, const GreenOptions& options) {
   if (options.sums_k_points()) return structure.sites() * parities(options);
   const double sites = options.zone_radius ? 1 + 4 * pi / 3 * std::pow(*options.zone_radius, 3) /
                                                      structure.volume_per_site()
-                                           : options.zone_sites;
+                                           : options.zone_sites.value();
   return structure.is_free() ? std::min<double>(sites, structure.sites()) : sites;
 }
 
 double cluster_sites(const GreenOptions& options) {
-  return options.screening.cluster_sites.value_or(19);
+  return options.screening.cluster_sites.value_or(1);
 }
 
 double cluster_bytes(const GreenOptions& options) {
-  return options.screening.barrier == 0
-             ? 1
-             : std::pow(cluster_sites(options), 2) * block_bytes(options);
+  return options.screening.is_off() ? 1
+                                    : std::pow(cluster_sites(options), 2) * block_bytes(options);
 }
 
 /// Block products for each block of X.
 double row_pairs(const Structure& structure, const GreenOptions& options) {
-  return options.screening.barrier == 0
+  return options.screening.is_off()
              ? zone_rows(structure, options)
              : std::min(zone_rows(structure, options), cluster_sites(options) * parities(options));
 }

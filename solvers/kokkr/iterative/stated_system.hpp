@@ -12,6 +12,7 @@ namespace kokkr::detail {
 struct StatedSystem {
   HostSystem system;
   std::vector<Scalar> constants;  // C, as [source][row][column]
+  bool lacks_wall;                // each source has its own, so A can hold that of a lone one only
 };
 
 /// Of all sources at one point, and in a sum over k-points at Gamma.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <kokkr/device/machine.hpp>
-#include <kokkr/green/operator_update.hpp>
+#include <kokkr/iterative/operator_update.hpp>
 
 namespace kokkr::detail {
 
@@ -16,8 +16,8 @@ struct Job {
   std::unique_ptr<System> system;  // once it is loaded
 };
 
-/// Assembles A and B on the machine.
-void load_job(Job& job, Machine& machine);
+/// Assembles A, B and the wall on the machine.
+void load_job(Job& job, Machine& machine, const GreenOptions& options);
 
 struct Solved {
   Records records;
@@ -25,8 +25,7 @@ struct Solved {
 };
 
 /// `progress` gets the part of it that seems done, and may end it by an exception.
-Solved solve_job(const GreenOptions& options, const Job& job,
-                 const std::function<void(double)>& progress);
+Solved solve_job(const Call& call, const Job& job, const std::function<void(double)>& progress);
 
 using Passes = std::vector<std::vector<int>>;
 

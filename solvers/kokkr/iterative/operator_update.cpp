@@ -1,4 +1,4 @@
-#include <kokkr/green/operator_update.hpp>
+#include <kokkr/iterative/operator_update.hpp>
 
 namespace kokkr::detail {
 
@@ -7,14 +7,14 @@ void OperatorUpdate::start(int round, const std::vector<Point>& points) {
   points_ = count(points);
   const Round& next = call_.plan.timetable.rounds[round];
 
-  std::vector<std::vector<Row>> built =
-      build_rows(call_.plan.reference, next.builds, call_.potentials, points, call_.for_each);
+  std::vector<std::vector<Row>> built = build_rows(
+      call_.plan.reference, next.builds, call_.request.potentials, points, call_.for_each);
   for (int k = 0; k < count(built); ++k) coming_[next.builds[k]] = std::move(built[k]);
 
   for (const auto& [rank, types] : next.receives) {
     std::size_t values = 0;
     for (const int type : types)
-      values += green_values(type) + call_.plan.geometry.options.block_size();
+      values += green_values(type) + OwnValues::size(call_.plan.geometry.options.lmax);
     const std::lock_guard lock(mutex_);
     mailbox_.expect(rank, values * points_);
   }
@@ -67,7 +67,7 @@ Mailbox::Message OperatorUpdate::pack(const std::vector<int>& types) const {
   for (const int type : types) {
     for (const Row& row : (coming_.count(type) > 0 ? coming_ : present_).at(type)) {
       message.insert(message.end(), row.green->begin(), row.green->end());
-      message.insert(message.end(), row.roots->begin(), row.roots->end());
+      message.insert(message.end(), row.own->begin(), row.own->end());
     }
   }
   return message;
@@ -82,7 +82,7 @@ void OperatorUpdate::unpack(const Mailbox::Message& message, const std::vector<i
   for (const int type : types) {
     std::vector<Row> received(points_);
     for (Row& row : received)
-      row = {take(green_values(type)), take(call_.plan.geometry.options.block_size())};
+      row = {take(green_values(type)), take(OwnValues::size(call_.plan.geometry.options.lmax))};
     coming_[type] = std::move(received);
   }
 }

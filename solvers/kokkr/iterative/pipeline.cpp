@@ -1,4 +1,4 @@
-#include <kokkr/green/pipeline.hpp>
+#include <kokkr/iterative/pipeline.hpp>
 #include <kokkr/parallel/crew.hpp>
 #include <kokkr/parallel/share.hpp>
 
@@ -8,17 +8,14 @@ namespace {
 /// The helper's next job is at most this part of its share of what is left, so that it ends first.
 constexpr double helper_caution = 0.5;
 
-struct Interrupted : std::exception {};
-
 class Pipeline {
  public:
-  Pipeline(const Call& call, Passes passes, const Setting& setting, Mailbox& mailbox,
-           RecordStore& store, GreenEffort& effort)
+  Pipeline(const Call& call, Passes passes, const Setting& setting, Mailbox& mailbox)
       : call_(call),
         options_(call.plan.geometry.options),
         setting_(setting),
-        store_(store),
-        effort_(effort),
+        store_(call.request.store),
+        effort_(call.request.effort),
         update_(call, mailbox),
         feeder_(call, std::move(passes), update_, [this] { check(); }) {}
 
@@ -41,7 +38,7 @@ class Pipeline {
   Job loaded(Job job) {
     check();
     const Phases::Activity loading(setting_.phases, "load");
-    load_job(job, *setting_.machine);
+    load_job(job, *setting_.machine, options_);
     return job;
   }
 
@@ -51,10 +48,9 @@ class Pipeline {
     std::optional<HeldTurn> turn(std::in_place, turns != nullptr ? &turns->kernels : nullptr);
     activity.emplace(setting_.phases, "solve");
     const Stopwatch watch;
-    Solved solved = solve_job(options_, job, [&](double share) {
+    Solved solved = solve_job(call_, job, [&](double share) {
       check();
-      if (setting_.execution.progress)
-        setting_.execution.progress((done_ + share * job.cost) / call_.work.cost);
+      call_.request.progress((done_ + share * job.cost) / call_.work.cost);
     });
     turn.reset();
     activity.emplace(setting_.phases, "checkpoint");
@@ -111,8 +107,8 @@ class Pipeline {
     while (std::optional<Job> job = for_helper_.take()) {
       const Phases::Activity helping(setting_.phases, "solve_on_cpu");
       const Stopwatch watch;
-      load_job(*job, *setting_.helper);
-      Solved solved = solve_job(options_, *job, [&](double /*share*/) { check_crew(); });
+      load_job(*job, *setting_.helper, options_);
+      Solved solved = solve_job(call_, *job, [&](double /*share*/) { check_crew(); });
       keep(Share::Side::helper, std::move(solved), job->cost, watch.seconds());
     }
   }
@@ -140,24 +136,12 @@ class Pipeline {
 
 }  // namespace
 
-bool run_pipeline(const Call& call, const Setting& setting, RecordStore& store,
-                  GreenEffort& effort) {
+bool run_pipeline(const Call& call, const Setting& setting) {
   Passes passes = cut_passes(call.plan, call.limits, call.work, setting.world);
-  bool stopped = false;
-  {
-    const std::unique_ptr<Mailbox> mailbox = setting.world.open_mailbox();
+  return run_or_save(setting.world, call.request.store, [&](Mailbox& mailbox) {
     setting.phases.enter("compute");
-    try {
-      Pipeline(call, std::move(passes), setting, *mailbox, store, effort).run();
-    } catch (const Interrupted&) {
-      stopped = true;
-      mailbox->raise_alarm();
-      store.save();  // at once: a kill may follow
-    }
-  }
-  if (!setting.world.any(stopped)) return true;
-  if (!stopped) store.save();
-  return false;
+    Pipeline(call, std::move(passes), setting, mailbox).run();
+  });
 }
 
 }  // namespace kokkr::detail

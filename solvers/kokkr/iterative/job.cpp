@@ -1,5 +1,6 @@
 
-#include <kokkr/green/feeder.hpp>
+#include <kokkr/iterative/feeder.hpp>
+#include <kokkr/kkr/truncation.hpp>
 #include <kokkr/krylov/stopping.hpp>
 
 namespace kokkr::detail {
@@ -31,9 +32,39 @@ void add_scaled(double weight, const Scalar* from, std::size_t size, Scalar* to)
   for (std::size_t k = 0; k < size; ++k) to[k] += weight * from[k];
 }
 
+/// Sets a column's density of states and its errors, from its block and from X^T D X.
+void estimate(const Call& call, const Job& job, int column, const Scalar* block, const Scalar* wall,
+              Record& record) {
+  const Geometry& geometry = call.plan.geometry;
+  const int size = job.dyson.block_size;
+  const OwnValues own = job.dyson.of_source(column);
+  const double per_trace = 2 / pi / call.request.potentials.spins;
+  Scalar trace = own.single_site();
+  for (int l = 0; l * l < size; ++l) {
+    Scalar response = 0;
+    for (int index = l * l; index < (l + 1) * (l + 1); ++index) {
+      trace += own.weight(l) * block[index * (size + 1)];
+      response += wall[index];
+    }
+    record.zone_error += zone_margin * per_trace * std::abs(own.weight(l) * response);
+  }
+  record.dos = -per_trace * trace.imag();
+  record.cluster_error = own.cluster_error() * std::abs(record.dos);
+  if (geometry.options.sums_k_points()) {
+    record.zone_error = std::abs(record.dos) *
+                        mesh_error(geometry.structure, geometry.options.k_mesh(record.energy),
+                                   call.request.energies.points[record.energy]);
+  } else if (record.zone_sites == 1 &&
+             !(geometry.structure.is_free() && geometry.structure.sites() == 1)) {
+    record.zone_error = per_trace * std::abs(trace);  // it has no rim at which to measure
+  }
+}
+
 /// Sums the k-points of each point and source.
-Records to_records(const GreenOptions& options, const Job& job, const Forms& forms,
-                   const std::vector<Scalar>& off_diagonal) {
+Records to_records(const Call& call, const Job& job, const Forms& forms,
+                   const std::vector<Scalar>& walls, const std::vector<Scalar>& off_diagonal) {
+  const Geometry& geometry = call.plan.geometry;
+  const GreenOptions& options = geometry.options;
   const RecordLayout layout(options);
   const std::size_t others = layout.size - layout.off_diagonal;
   const int size = options.block_size();
@@ -43,29 +74,44 @@ Records to_records(const GreenOptions& options, const Job& job, const Forms& for
     const auto [member, zone] = job.dyson.batch.columns[column];
     const auto [point, k_point] = job.dyson.members[member];
     const auto [entry, is_new] = numbers.try_emplace({point, zone}, numbers.size());
+    const Point& at = call.work.all[job.points[point]];
+    Record record{at.spin, at.energy, at.first_k, job.planned->sources[zone], call.request.rung};
     if (is_new) {
-      records.heads.push_back({job.points[point], job.planned->sources[zone],
-                               job.planned->zone_sites[zone], 0, Outcome::converged, 0, 0});
+      records.heads.push_back(record);
       records.values.resize(records.values.size() + layout.size);
     }
+    const Scalar* block = &forms.blocks[static_cast<std::size_t>(column) * size * size];
     const ColumnReport worst = forms.report.worst(column);
-    records.heads[entry->second].absorb({0, 0, 0, forms.report.applications[column], worst.outcome,
-                                         worst.residual, k_point.weight * forms.error[column]});
+    record.zone_sites = job.planned->zone_sites[zone];
+    record.cluster_sites =
+        options.screening.is_off()
+            ? 0
+            : count(call.plan.timetable.clusters.of(geometry.site_of(record.source)).images);
+    if (options.sums_k_points()) record.k_points = size_of(options.k_mesh(at.energy));
+    record.applications = forms.report.applications[column];
+    record.status = worst.outcome;
+    record.residual = worst.residual;
+    record.error_estimate = forms.error[column];
+    estimate(call, job, column, block, &walls[static_cast<std::size_t>(column) * size], record);
+    for (double* term :
+         {&record.error_estimate, &record.dos, &record.zone_error, &record.cluster_error})
+      *term *= k_point.weight;
+    records.heads[entry->second].absorb(record);
 
     Scalar* values = &records.values[entry->second * layout.size];
-    const Scalar* block = &forms.blocks[static_cast<std::size_t>(column) * size * size];
     for (int index = 0; index < size; ++index)
       values[degree(index)] += k_point.weight * block[index * (size + 1)];
     add_scaled(k_point.weight, block, layout.off_diagonal - layout.green, values + layout.green);
     add_scaled(k_point.weight, off_diagonal.data() + column * others, others,
                values + layout.off_diagonal);
   }
+  for (Record& record : records.heads) record.settled = call.request.precision.settles(record);
   return records;
 }
 
 }  // namespace
 
-void load_job(Job& job, Machine& machine) {
+void load_job(Job& job, Machine& machine, const GreenOptions& options) {
   const Batch& batch = job.dyson.batch;
   const int size = job.dyson.block_size;
   const MatrixShape a(batch.a, size, {batch.a_stencil, batch.members});
@@ -82,13 +128,17 @@ void load_job(Job& job, Machine& machine) {
   if (job.planned.use_count() == 1) schedule.reset();  // the plan has not kept this batch
   job.system->set(System::Part::a, [&](int k, Scalar* block) { job.dyson.a_block(k, block); });
   job.system->set(System::Part::b, [&](int k, Scalar* block) { job.dyson.b_block(k, block); });
+  if (batch.depths.empty()) return;
+  job.system->set_diagonal([&](int k, Scalar* diagonal) { job.dyson.wall_block(k, diagonal); },
+                           absorbs(options));
 }
 
-Solved solve_job(const GreenOptions& options, const Job& job,
-                 const std::function<void(double)>& progress) {
+Solved solve_job(const Call& call, const Job& job, const std::function<void(double)>& progress) {
+  const GreenOptions& options = call.plan.geometry.options;
   const Forms forms = iterate(options, job.system->engine(), job.dyson.constants(), progress);
   const std::vector<Scalar> x = job.system->solution(job.dyson.needed_blocks());
-  return {to_records(options, job, forms, job.dyson.off_diagonal(x, options.off_diagonal_sites)),
+  return {to_records(call, job, forms, job.system->engine().diagonal_forms(),
+                     job.dyson.off_diagonal(x, options.off_diagonal_sites)),
           forms.report.flops};
 }
 

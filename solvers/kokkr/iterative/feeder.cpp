@@ -1,4 +1,4 @@
-#include <kokkr/green/feeder.hpp>
+#include <kokkr/iterative/feeder.hpp>
 
 namespace kokkr::detail {
 namespace {

@@ -1,7 +1,8 @@
 
-#include <kokkr/green/batch_size.hpp>
-#include <kokkr/green/stated_system.hpp>
+#include <kokkr/iterative/batch_size.hpp>
+#include <kokkr/iterative/stated_system.hpp>
 #include <kokkr/kkr/dyson.hpp>
+#include <kokkr/kkr/truncation.hpp>
 
 namespace kokkr::detail {
 
@@ -38,12 +39,23 @@ StatedSystem state_system(const Geometry& geometry, const Potentials& potentials
   for_each(batch.a.blocks(),
            [&](int k) { dyson.a_block(batch.a_stencil[k], &a.values[a.index(k)]); });
   for_each(batch.b.blocks(), [&](int k) { dyson.b_block(k, &b.values[b.index(k)]); });
+  const bool has_wall = absorbs(geometry.options) && !batch.depths.empty();
+  for (int row = 0; has_wall && geometry.sources() == 1 && row < batch.a.rows(); ++row) {
+    std::vector<Scalar> wall(size);
+    dyson.wall_block(row, wall.data());
+    const auto columns_of_a = batch.a.column().begin();
+    const auto diagonal = static_cast<int>(
+        std::find(columns_of_a + batch.a.row_start()[row], batch.a.column().end(), row) -
+        columns_of_a);
+    for (int i = 0; i < size; ++i) a.values[a.index(diagonal, i, i)] += wall[i];
+  }
   return {{std::move(a),
            std::move(b),
            {batch.x, size, size, {}},
            batch.a.rows() * size,
            count(zones) * size},
-          dyson.constants()};
+          dyson.constants(),
+          has_wall && geometry.sources() > 1};
 }
 
 }  // namespace kokkr::detail

@@ -6,7 +6,8 @@
 #include <unordered_map>
 
 #include <kokkr/base/phases.hpp>
-#include <kokkr/green/rank_plan.hpp>
+#include <kokkr/green/request.hpp>
+#include <kokkr/iterative/rank_plan.hpp>
 #include <kokkr/kkr/dyson.hpp>
 
 namespace kokkr::detail {
@@ -16,7 +17,7 @@ struct Call {
   RankPlan& plan;
   const BatchLimits& limits;
   const Assignment& work;
-  const Potentials& potentials;
+  const Request& request;
   ForEach for_each;
   Phases& phases;
 };

@@ -2,7 +2,7 @@
 #include <mutex>
 
 #include <kokkr/cost/allowances.hpp>
-#include <kokkr/green/timetable.hpp>
+#include <kokkr/iterative/timetable.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -57,7 +57,7 @@ Survey survey_zones(const Geometry& geometry, const std::vector<int>& sources,
   return survey;
 }
 
-struct Request {
+struct Order {
   int site, round;
 };
 
@@ -85,23 +85,23 @@ Timetable make_timetable(const Geometry& geometry, const std::vector<int>& owner
     demand.uses |= survey.uses[k];
     if (demand.site < 0 || owner[survey.sites[k]] == world.rank()) demand.site = survey.sites[k];
   }
-  Parcels<Request> requests(world.size());
+  Parcels<Order> orders(world.size());
   for (int type = 0; type < count(demands); ++type) {
     const int builder = owner[demands[type].site];
     const int round = first_of(demands[type].uses);
-    requests[builder].push_back({demands[type].site, round});
+    orders[builder].push_back({demands[type].site, round});
     if (builder != world.rank()) rounds[round].receives[builder].push_back(type);
   }
 
-  requests = world.all_to_all(std::move(requests));
+  orders = world.all_to_all(std::move(orders));
   std::vector<int> requested;
-  for (const std::vector<Request>& parcel : requests) {
-    for (const Request& request : parcel) requested.push_back(request.site);
+  for (const std::vector<Order>& parcel : orders) {
+    for (const Order& order : parcel) requested.push_back(order.site);
   }
   clusters.add(requested, for_each);
   demands.resize(clusters.types().size());
   for (int rank = 0; rank < world.size(); ++rank) {
-    for (const auto& [site, round] : requests[rank]) {
+    for (const auto& [site, round] : orders[rank]) {
       const int type = clusters.of(site).type;
       demands[type].supply |= Rounds{1} << round;
       if (rank != world.rank()) rounds[round].sends[rank].push_back(type);

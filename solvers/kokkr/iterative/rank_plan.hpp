@@ -1,9 +1,9 @@
 // All that a rank works out for its own sources, and keeps from one call to the next.
 #pragma once
 
-#include <kokkr/green/batch_size.hpp>
 #include <kokkr/green/division.hpp>
-#include <kokkr/green/timetable.hpp>
+#include <kokkr/iterative/batch_size.hpp>
+#include <kokkr/iterative/timetable.hpp>
 #include <kokkr/kkr/batch.hpp>
 #include <kokkr/kkr/reference.hpp>
 

@@ -1,0 +1,26 @@
+# Libxc and spglib are on by default where they are found, and required once they are on. Not every
+# build of them has a package file, so their files are looked for by name.
+function(kokkr_find_optional name header library purpose)
+  string(TOUPPER ${name} key)
+  find_path(${key}_INCLUDE_DIR ${header} HINTS ${${name}_ROOT} PATH_SUFFIXES include)
+  find_library(${key}_LIBRARY ${library} HINTS ${${name}_ROOT} PATH_SUFFIXES lib lib64)
+  set(found OFF)
+  if(${key}_INCLUDE_DIR AND ${key}_LIBRARY)
+    set(found ON)
+  endif()
+  option(KOKKR_ENABLE_${key} "Use ${name}, for ${purpose}" ${found})
+  if(KOKKR_ENABLE_${key} AND NOT found)
+    message(FATAL_ERROR "KOKKR_ENABLE_${key} needs ${name}; ${name}_ROOT names its prefix")
+  endif()
+endfunction()
+
+function(kokkr_link_optional target key)
+  if(KOKKR_ENABLE_${key})
+    target_compile_definitions(${target} PRIVATE KOKKR_WITH_${key})
+    target_include_directories(${target} SYSTEM PRIVATE ${${key}_INCLUDE_DIR})
+    target_link_libraries(${target} PRIVATE ${${key}_LIBRARY})
+  endif()
+endfunction()
+
+kokkr_find_optional(Libxc xc.h xc "the built-in potentials")
+kokkr_find_optional(Spglib spglib.h symspg "fewer k-points")

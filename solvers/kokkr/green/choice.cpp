@@ -1,0 +1,188 @@
+#include <kokkr/green/choice.hpp>
+#include <kokkr/kkr/lattice_sum.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+// Each holds whole shells of fcc, bcc and hcp with little to spare.
+constexpr std::array clusters{19, 60, 90, 140, 201};
+constexpr std::array zones{60, 140, 330, 700, 1500, 3200, 7000, 15000, 32000};
+
+/// All pairs of an unscreened zone are coupled. On the real axis, no zone converges in a band.
+constexpr int largest_unscreened_zone = 700, largest_undamped_zone = 1500;
+
+/// Of a matrix that is factorised: 1 GB.
+constexpr double largest_order = 8000;
+constexpr double most_lattice_terms = 2e6;  // of all sites
+
+/// Of the meshes that kokkr chooses. The flops count all points.
+constexpr double most_mesh_points = 3e7, most_undamped_points = 1e5, most_mesh_flops = 1e14;
+
+/// The distance between a site and its images grows from this, in Bohr, by this factor.
+constexpr double shortest_period = 9.87, period_growth = 1.33;
+
+/// Symmetry often saves more, and a direct solve needs no cluster.
+constexpr double direct_advantage = 10;
+
+template <std::size_t size>
+int next_in(const std::array<int, size>& ladder, int value) {
+  const auto next = std::upper_bound(ladder.begin(), ladder.end(), value);
+  return next == ladder.end() ? value : *next;
+}
+
+/// In Bohr.
+double free_path(Scalar energy) { return 1 / std::max(wave_number(energy).imag(), 1e-3); }
+
+/// That half of all metals need for an error of 1 %.
+double likely_zone(Scalar energy) {
+  return std::min<double>(60 + 12 * std::pow(free_path(energy), 1.35), zones.back());
+}
+
+KMesh mesh_for(const Structure& structure, double period) {
+  KMesh mesh{1, 1, 1};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (structure.periodic[axis])
+      mesh[axis] = static_cast<int>(std::ceil(period * length(structure.reciprocal(axis))));
+  }
+  return mesh;
+}
+
+double points_of(const KMesh& mesh) { return 1.0 * mesh[0] * mesh[1] * mesh[2]; }
+
+double flops_at_one_k(const Geometry& geometry, Scalar energy) {
+  const GreenOptions& options = geometry.options;
+  const double sites = geometry.structure.sites();
+  const double order = sites * options.block_size();
+  return 8 * order * order * (order / 3 + 1.0 * geometry.sources() * options.block_size()) +
+         40 * sites * options.block_size() *
+             LatticeSum::terms(geometry.structure, options.lmax, energy);
+}
+
+double flops_on_zones(const Geometry& geometry, const Choice& choice, Scalar energy) {
+  const GreenOptions options = with_choice(geometry, choice);
+  const double cluster = options.screening.cluster_sites.value_or(choice.zone_sites);
+  const double rows =
+      2 * (options.sums_k_points() ? geometry.structure.sites() : likely_zone(energy));
+  const double product = 8 * std::pow(options.block_size(), 3);
+  return product * geometry.sources() * rows * cluster * (25 + free_path(energy)) +
+         product / 3 * std::pow(cluster, 3) *
+             std::min(1.0 * geometry.structure.sites(), rows * geometry.sources());
+}
+
+bool is_better_direct(const Geometry& geometry, const Choice& other, int energy, Scalar value) {
+  const Structure& structure = geometry.structure;
+  const GreenOptions& options = geometry.options;
+  if (options.method != Method::automatic || options.tolerance ||
+      1.0 * structure.sites() * options.block_size() > largest_order ||
+      structure.sites() * LatticeSum::terms(structure, options.lmax, value) > most_lattice_terms)
+    return false;
+  if (options.has_zone())
+    return structure.is_free() && options.zone_sites >= structure.sites() &&
+           !options.screening.is_given();
+  const double each = flops_at_one_k(geometry, value);
+  if (options.sums_k_points()) {
+    // The direct solve takes a second, finer mesh for its estimate.
+    const double both = points_of(options.k_mesh(energy)) +
+                        points_of(meshes_to_try(geometry, energy, value).back());
+    return each * both < direct_advantage * points_of(options.k_mesh(energy)) *
+                             flops_on_zones(geometry, other, value);
+  }
+  const double flops = each * points_of(mesh_for(structure, std::min(3 * free_path(value), 500.0)));
+  // Screening is at its worst beside a vacuum.
+  const double advantage = direct_advantage * (structure.dimensions() < 3 ? 10 : 1);
+  return flops < std::min(most_mesh_flops, advantage * flops_on_zones(geometry, other, value));
+}
+
+Choice first_iteration(const GreenOptions& options, Scalar energy, double share) {
+  const double path = free_path(energy);
+  Choice choice;
+  if (!options.screening.cluster_sites && !options.screening.is_off())
+    choice.cluster_sites = clusters[path * 0.001 < share && !options.sums_k_points() ? 0 : 1];
+  if (!options.has_zone() && !options.sums_k_points()) {
+    choice.zone_sites = next_in(zones, static_cast<int>(std::min(likely_zone(energy) / 2, 1000.0)));
+    if (options.screening.is_off()) choice.zone_sites = std::min(choice.zone_sites, zones[1]);
+    choice.zone_sites = std::max(choice.zone_sites, 8 * options.off_diagonal_sites);
+  }
+  return choice;
+}
+
+}  // namespace
+
+GreenOptions as_iteration(const Geometry& geometry, Scalar energy) {
+  return with_choice(
+      geometry, first_iteration(geometry.options, energy, geometry.options.wanted_precision()));
+}
+
+Choice first_choice(const Geometry& geometry, int energy, Scalar value, double share) {
+  const Choice choice = first_iteration(geometry.options, value, share);
+  return is_better_direct(geometry, choice, energy, value) ? Choice{true} : choice;
+}
+
+Choices first_choices(const Geometry& geometry, const Energies& energies,
+                      const Precision& precision) {
+  Choices choices;
+  for (int energy = 0; energy < energies.size(); ++energy)
+    choices[first_choice(geometry, energy, energies.points[energy],
+                         precision.allowed_share(energy))]
+        .push_back(energy);
+  return choices;
+}
+
+std::optional<Choice> refined(const Geometry& geometry, Choice choice, Scalar energy,
+                              const Excess& excess) {
+  const Choice before = choice;
+  const int largest = geometry.options.screening.is_off() ? largest_unscreened_zone
+                      : energy.imag() == 0 && energy.real() > 0 && !geometry.structure.is_free()
+                          ? largest_undamped_zone
+                          : zones.back();
+  if (choice.cluster_sites > 0 && (excess.cluster > 0.6 || choice.zone_sites == 0))
+    choice.cluster_sites = next_in(clusters, choice.cluster_sites);
+  const bool same_cluster = choice.cluster_sites == before.cluster_sites;
+  if (same_cluster && excess.cluster > 1 && excess.zone < excess.cluster) return std::nullopt;
+  if (choice.zone_sites > 0 && choice.zone_sites < largest && (excess.zone > 0.7 || same_cluster)) {
+    if (excess.zone > 3 * std::pow(1.0 * largest / choice.zone_sites, 2)) return std::nullopt;
+    choice.zone_sites = next_in(zones, choice.zone_sites);
+  }
+  return before < choice ? std::optional(choice) : std::nullopt;
+}
+
+GreenOptions with_choice(const Geometry& geometry, const Choice& choice) {
+  GreenOptions options = geometry.options;
+  if (choice.zone_sites > 0) options.zone_sites = choice.zone_sites;
+  // In a cluster of several shells, high and narrow barriers halve the error.
+  if (!options.screening.is_given() && choice.cluster_sites > clusters[0])
+    options.screening = {32, {}, {}, 0.85};
+  if (!options.screening.cluster_sites && !options.screening.is_off())
+    options.screening.cluster_sites = choice.direct ? clusters[2] : choice.cluster_sites;
+  return options;
+}
+
+std::vector<KMesh> meshes_to_try(const Geometry& geometry, int energy, Scalar value) {
+  const Structure& structure = geometry.structure;
+  if (structure.is_free()) return {{1, 1, 1}};
+  std::vector<KMesh> meshes;
+  const auto add = [&](KMesh mesh) {
+    for (int axis = 0; axis < 3 && !meshes.empty(); ++axis) {
+      if (structure.periodic[axis]) mesh[axis] = std::max(mesh[axis], meshes.back()[axis] + 1);
+    }
+    meshes.push_back(mesh);
+  };
+  if (geometry.options.sums_k_points()) {
+    add(geometry.options.k_mesh(energy));
+    add(meshes[0]);
+    return meshes;
+  }
+  const double most = std::min(value.imag() > 0 ? most_mesh_points : most_undamped_points,
+                               most_mesh_flops / flops_at_one_k(geometry, value));
+  // All energies take their meshes from one sequence, so that each is reduced once.
+  for (double period = shortest_period;
+       meshes.size() < 2 || points_of(mesh_for(structure, period)) <= most;
+       period *= period_growth) {
+    if (period > 1e5) break;
+    if (period * period_growth > std::min(free_path(value), 100.0))
+      add(mesh_for(structure, period));
+  }
+  return meshes;
+}
+
+}  // namespace kokkr::detail

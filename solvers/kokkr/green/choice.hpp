@@ -1,0 +1,45 @@
+// How each energy is solved, as far as the user leaves that open. The choice depends on the problem
+// alone: not on the machine, the ranks, or a symmetry that a tiny displacement would break.
+#pragma once
+
+#include <map>
+
+#include <kokkr/green/precision.hpp>
+
+namespace kokkr::detail {
+
+struct Choice {
+  bool direct = false;  // by factorising the cell's matrix, on meshes that grow until they agree
+  int cluster_sites = 0, zone_sites = 0;  // of an iteration; 0 where they are the user's business
+
+  auto key() const { return std::tie(direct, cluster_sites, zone_sites); }
+  bool operator<(const Choice& other) const { return key() < other.key(); }
+};
+
+/// The cheapest that is likely to do, for an error of `share` times the density of states.
+Choice first_choice(const Geometry& geometry, int energy, Scalar value, double share);
+
+/// Those of all energies, each with the energies that it is for.
+using Choices = std::map<Choice, std::vector<int>>;
+Choices first_choices(const Geometry& geometry, const Energies& energies,
+                      const Precision& precision);
+
+/// The largest errors of the sources that are not settled, over what they are allowed.
+struct Excess {
+  double zone = 0, cluster = 0;
+};
+
+/// Nothing if there is no larger one, or if even the largest would be far from enough.
+std::optional<Choice> refined(const Geometry& geometry, Choice choice, Scalar energy,
+                              const Excess& excess);
+
+/// The geometry's options, with the choice filled in.
+GreenOptions with_choice(const Geometry& geometry, const Choice& choice);
+
+/// The same for the first choice of an iteration, for those who need one linear system.
+GreenOptions as_iteration(const Geometry& geometry, Scalar energy);
+
+/// The meshes of a direct solve, from coarse to fine. Without a mesh to compare with there is one.
+std::vector<KMesh> meshes_to_try(const Geometry& geometry, int energy, Scalar value);
+
+}  // namespace kokkr::detail

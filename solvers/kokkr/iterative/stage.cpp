@@ -1,0 +1,51 @@
+#include <kokkr/iterative/stage.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// Any rank of the group can build the row of a site that only screens.
+std::vector<int> owners_of_all(const Geometry& geometry, const Division& division,
+                               const Communicator& world) {
+  const int ranks = world.size() / division.groups;
+  std::vector<int> owner = division.owner;
+  while (count(owner) < geometry.structure.sites())
+    owner.push_back(world.rank() / ranks * ranks + count(owner) % ranks);
+  return owner;
+}
+
+}  // namespace
+
+Stage::Stage(const Geometry& base, std::shared_ptr<const Sites> sites, GreenOptions options,
+             const Setting& setting, const Division& division, double cache_bytes)
+    : setting_(setting),
+      division_(division),
+      geometry_(base, std::move(sites), std::move(options)),
+      limits_(geometry_.structure, geometry_.options, *setting.machine),
+      cache_bytes_(cache_bytes) {}
+
+bool Stage::solve(const Request& request) {
+  setting_.phases.enter("setup");
+  Communicator& world = setting_.world;
+  const ForEach for_each = setting_.machine->for_each();
+  const Assignment work = assign_points(
+      geometry_, division_, {geometry_, request.potentials.spins, request.energies, request.chosen},
+      request.finished, world);
+  if (world.all(work.points.empty())) return true;
+
+  // The sources differ where a checkpoint or an earlier rung has finished some of them.
+  GreenEffort& effort = request.effort;
+  if (!world.all(plan_ && plan_->sources == work.sources)) {
+    plan_.emplace(geometry_, owners_of_all(geometry_, division_, world), work.sources,
+                  limits_.sources(), cache_bytes_, world, for_each);
+    effort.zones += count(work.sources);
+  }
+  plan_->reference.keep_only(request.energies.points);
+  const bool finished =
+      run_pipeline({*plan_, limits_, work, request, for_each, setting_.phases}, setting_);
+  effort.zones += std::exchange(plan_->found_zones, 0);
+  effort.planned_batches += std::exchange(plan_->planned_batches, 0);
+  effort.solved_clusters += std::exchange(plan_->reference.solved_clusters, 0);
+  return finished;
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,205 @@
+#include <kokkr/base/memory.hpp>
+#include <kokkr/kkr/bloch.hpp>
+#include <kokkr/math/lapack.hpp>
+
+namespace kokkr::detail {
+namespace {
+
+/// Of the k-points that one task sums, and of the tasks between two checks.
+constexpr double flops_of_a_task = 3e6, flops_between_checks = 3e11;
+constexpr int most_tasks = 256;
+
+void add_values(const std::vector<Scalar>& terms, std::vector<Scalar>& sums) {
+  std::transform(terms.begin(), terms.end(), sums.begin(), sums.begin(), std::plus<>());
+}
+
+/// |g - (1 - g t) x| / |g| for one column of g.
+double column_residual(const std::vector<Scalar>& g, const std::vector<Scalar>& t,
+                       std::size_t column, const Scalar* x) {
+  const std::size_t order = t.size();
+  std::vector<Scalar> rest(&g[column * order], &g[column * order] + order);
+  const double norm = cblas_dznrm2(count(rest), rest.data(), 1);
+  for (std::size_t j = 0; j < order; ++j) {
+    const Scalar factor = t[j] * x[j];
+    cblas_zaxpy(count(rest), &factor, &g[j * order], 1, rest.data(), 1);
+    rest[j] -= x[j];
+  }
+  return norm == 0 ? 0 : cblas_dznrm2(count(rest), rest.data(), 1) / norm;
+}
+
+}  // namespace
+
+BlochMatrix screened_matrix(const Geometry& geometry, ReferenceSystem& reference, Scalar energy,
+                            const ForEach& for_each) {
+  const Clusters& clusters = reference.clusters();
+  int shapes = 0;
+  for (const SiteType& type : clusters.types()) shapes = std::max(shapes, type.shape + 1);
+  const std::size_t size = geometry.options.block_size();
+  return [&clusters, size, sites = geometry.structure.sites(),
+          blocks = reference.green(first_numbers(shapes), {energy}, for_each)](
+             const Vector3& k, Scalar* matrix, const ForEach& /*for_each*/) {
+    const std::size_t order = size * sites;
+    for (int centre = 0; centre < sites; ++centre) {
+      const Cluster& cluster = clusters.of(centre);
+      const Scalar* value = blocks[clusters.types()[cluster.type].shape]->data();
+      for (const Image& image : cluster.images) {
+        const Scalar half = bloch_phase(k, image.translation) / 2.0;
+        for (std::size_t row = image.site * size; row < (image.site + 1) * size; ++row) {
+          for (std::size_t column = centre * size; column < (centre + 1) * size;
+               ++column, ++value) {
+            matrix[column * order + row] += std::conj(half) * *value;
+            matrix[row * order + column] += half * *value;
+          }
+        }
+      }
+    }
+  };
+}
+
+BlochSolver::BlochSolver(const Geometry& geometry)
+    : geometry_(geometry),
+      size_(geometry.options.block_size()),
+      column_of_(geometry.structure.sites(), -1) {
+  const Structure& structure = geometry.structure;
+  for (const int site : geometry.options.sources) {
+    const std::vector<Image> images = off_diagonal_neighbours(geometry, site);
+    neighbours_.insert(neighbours_.end(), images.begin(), images.end());
+  }
+  rotations_ = structure.is_free() || !neighbours_.empty() ? std::vector{no_rotation(structure)}
+                                                           : find_rotations(structure);
+  for (const Rotation& rotation : rotations_) {
+    turned_harmonics_.push_back(rotation_of_harmonics(
+        geometry.options.lmax, [&](const Vector3& r) { return rotation(structure, r); }));
+    for (const int site : geometry.options.sources) {
+      int& column = column_of_[rotation.sites[site]];
+      if (column >= 0) continue;
+      column = count(columns_);
+      columns_.push_back(rotation.sites[site]);
+    }
+  }
+}
+
+const BlochSolver::ReducedMesh& BlochSolver::reduced(const KMesh& mesh) {
+  const auto [entry, is_new] = meshes_.try_emplace(mesh);
+  if (!is_new) return entry->second;
+  std::vector<Rotation> kept;
+  for (int k = 0; k < count(rotations_); ++k) {
+    if (!keeps_mesh(rotations_[k], mesh)) continue;
+    entry->second.rotations.push_back(k);
+    kept.push_back(rotations_[k]);
+  }
+  entry->second.points = irreducible_points(mesh, kept, neighbours_.empty());
+  return entry->second;
+}
+
+void BlochSolver::add_point(const BlochMatrix& matrix, const std::vector<Scalar>& t,
+                            const KPoint& point, const ForEach& for_each, MeshMean& sum) const {
+  const std::size_t order = t.size();
+  std::vector<Scalar> g(order * order);
+  matrix(point.k, g.data(), for_each);
+  std::vector<Scalar> factors = g;
+  for (std::size_t column = 0; column < order; ++column) {
+    const Scalar factor = -t[column];
+    cblas_zscal(count(t), &factor, &factors[column * order], 1);
+    factors[column * (order + 1)] += 1;
+  }
+  std::vector<Scalar> x;
+  x.reserve(columns_.size() * size_ * order);
+  for (const int site : columns_)
+    x.insert(x.end(), g.data() + site * size_ * order, g.data() + (site + 1) * size_ * order);
+  std::vector<int> pivots(order);
+  if (LAPACKE_zgesv_work(LAPACK_COL_MAJOR, count(t), static_cast<int>(columns_.size() * size_),
+                         factors.data(), count(t), pivots.data(), x.data(), count(t)) != 0)
+    std::fill(x.begin(), x.end(), std::numeric_limits<double>::quiet_NaN());
+  sum.residual = std::max(sum.residual, column_residual(g, t, columns_[0] * size_, x.data()));
+
+  const auto add = [&](Scalar weight, int row_site, std::size_t column, Scalar* block) {
+    const Scalar* from = &x[size_ * (column * order + row_site)];
+    for (std::size_t i = 0; i < size_; ++i) {
+      for (std::size_t j = 0; j < size_; ++j) block[i * size_ + j] += weight * from[j * order + i];
+    }
+  };
+  for (std::size_t column = 0; column < columns_.size(); ++column)
+    add(point.weight, columns_[column], column, &sum.green[column * size_ * size_]);
+  for (int k = 0; k < count(neighbours_); ++k) {
+    add(point.weight * bloch_phase(point.k, neighbours_[k].translation), neighbours_[k].site,
+        k / geometry_.options.off_diagonal_sites, &sum.off_diagonal[k * size_ * size_]);
+  }
+}
+
+// The block of a site is D^T G D with that of its image, and reversing k transposes it.
+std::vector<Scalar> BlochSolver::symmetrised(const std::vector<Scalar>& blocks,
+                                             const ReducedMesh& mesh) const {
+  const std::size_t elements = size_ * size_;
+  const double share = 0.5 / count(mesh.rotations);
+  std::vector<Scalar> means(geometry_.sources() * elements);
+  std::vector<Scalar> half(elements);
+  for (int source = 0; source < geometry_.sources(); ++source) {
+    for (const int rotation : mesh.rotations) {
+      const std::vector<double>& d = turned_harmonics_[rotation];
+      const Scalar* block =
+          &blocks[column_of_[rotations_[rotation].sites[geometry_.site_of(source)]] * elements];
+      // Sets each row of `to` to a column of from^T D, and uses that D couples no two degrees.
+      const auto turn = [&](const auto& from, const auto& set) {
+        for (std::size_t k = 0; k < elements; ++k) {
+          const std::size_t l = degree(static_cast<int>(k / size_));
+          Scalar sum = 0;
+          for (std::size_t n = l * l; n < (l + 1) * (l + 1); ++n)
+            sum += from(k % size_, n) * d[n * size_ + k / size_];
+          set(k, sum);
+        }
+      };
+      turn(
+          [&](std::size_t i, std::size_t j) { return block[i * size_ + j] + block[j * size_ + i]; },
+          [&](std::size_t k, Scalar value) { half[k] = value; });
+      turn([&](std::size_t i, std::size_t j) { return half[i * size_ + j]; },
+           [&](std::size_t k, Scalar value) { means[source * elements + k] += share * value; });
+    }
+  }
+  return means;
+}
+
+// The tasks depend on the problem alone and are added in their order, so threads change no bit.
+MeshMean BlochSolver::mean(const BlochMatrix& matrix, const std::vector<Scalar>& t,
+                           const KMesh& mesh, const ForEach& for_each,
+                           const std::function<void()>& check) {
+  const ReducedMesh& reduced_mesh = reduced(mesh);
+  const std::vector<KPoint>& points = reduced_mesh.points;
+  const double order = count(t);
+  const double each =
+      8 * order * order * (order / 3 + static_cast<double>(columns_.size() * size_));
+  const double bytes = 3 * order * order * sizeof(Scalar);
+  const double fitting = bytes < 1e7 ? most_tasks : free_host_bytes() / 2 / bytes;
+  if (fitting < 1) require_host_memory(bytes, "the matrix of the cell");
+  const int run = static_cast<int>(std::max(1.0, flops_of_a_task / std::max(each, 3e4)));
+  const int tasks = divide_up(count(points), run);
+  const int at_once = even_part(
+      tasks, std::min({1.0 * most_tasks, fitting, std::max(16.0, flops_between_checks / each)}));
+
+  const MeshMean zero{std::vector<Scalar>(columns_.size() * size_ * size_),
+                      std::vector<Scalar>(neighbours_.size() * size_ * size_)};
+  MeshMean sum = zero;
+  for (int first = 0; first < tasks; first += at_once) {
+    check();
+    std::vector<MeshMean> parts(std::min(at_once, tasks - first), zero);
+    if (points.size() == 1) {
+      add_point(matrix, t, points[0], for_each, parts[0]);  // LAPACK brings threads of its own
+    } else {
+      for_each(count(parts), [&](int task) {
+        for (int k = (first + task) * run; k < std::min(count(points), (first + task + 1) * run);
+             ++k)
+          add_point(matrix, t, points[k], one_by_one, parts[task]);
+      });
+    }
+    for (const MeshMean& part : parts) {
+      add_values(part.green, sum.green);
+      add_values(part.off_diagonal, sum.off_diagonal);
+      sum.residual = std::max(sum.residual, part.residual);
+    }
+  }
+  flops += each * count(points);
+  sum.green = symmetrised(sum.green, reduced_mesh);
+  return sum;
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,45 @@
+// What it costs to cut the Dyson equation off at a zone and the reference system at a cluster, and
+// the wall that lessens the first.
+//
+// A hard wall sends the electrons back to the source. An absorbing one lowers the potential by a
+// small imaginary amount, which grows towards the rim. In A = 1 + D - S G_ref S, that is the
+// diagonal
+//   D_nl = i f(r_n / R) h_nl |dt_nl| phase(N_nl / dt_nl),   N = integral R_l^2 r^2 dr,
+// where h^2 is the mean over m of the sum of |G_ref|^2 to other sites. D depends on the source, and
+// A stays symmetric. How the source's block responds to the wall's strength, -X^T D X, estimates
+// the error.
+#pragma once
+
+#include <kokkr/kkr/clusters.hpp>
+#include <kokkr/kkr/scattering.hpp>
+
+namespace kokkr::detail {
+
+/// An unscreened cluster lies in free space, and reflects little.
+inline bool absorbs(const GreenOptions& options) {
+  return options.wall == Wall::absorbing && !options.screening.is_off();
+}
+
+/// D / f for each l, from a site's column of G_ref as [site][L][L'].
+std::vector<Scalar> wall_terms(const std::vector<Scalar>& green, const std::vector<Scalar>& dt,
+                               const std::vector<Channel>& channels);
+
+/// f, at this part of the zone's radius. It rises slowly, so that it reflects little itself.
+inline double wall_profile(double depth) {
+  const double cubed = depth * depth * depth;
+  return 2.5 * cubed * cubed;
+}
+
+/// The estimated error of a density of states, over the change that X^T D X gives it.
+inline constexpr double zone_margin = 2;
+
+/// The part of a site's density of states that its cluster may have got wrong. Perfect screening
+/// lets no wave out, so this goes with the amplitude just outside the cluster. The factor and the
+/// power of Im E are fitted to exact lattice sums, so that nine errors in ten are smaller.
+double cluster_error(const std::vector<Barrier>& barriers, const std::vector<Scalar>& green,
+                     const std::vector<Scalar>& t_ref, Scalar energy);
+
+/// The same for a mesh, from how far a free wave reaches. That overrates it in a flat band.
+double mesh_error(const Structure& structure, const KMesh& mesh, Scalar energy);
+
+}  // namespace kokkr::detail
