@@ -28,6 +28,7 @@ class GreenRun {
         run_(run),
         world_(run.world),
         problem_(std::move(input.problem)),
+        locating_errors_(std::move(input.locating_errors)),
         provenance_{"green", file.text, run.report.build, input.fingerprint} {
     if (arguments.output.empty()) problem_.options.keep_green = false;
     if (!keeps_checkpoint(arguments)) return;
@@ -121,8 +122,9 @@ class GreenRun {
     problem_.potentials = solver_->own_potentials(std::move(problem_.potentials));
 
     if (contour) {
-      const std::optional<Contour> complete =
-          detail::with_bottom(*solver_, problem_.potentials, *contour);
+      std::optional<Contour> complete;
+      locating_errors_(
+          [&] { complete = detail::with_bottom(*solver_, problem_.potentials, *contour); });
       if (!complete) return false;
       contour = complete;
       problem_.energies = detail::first_energies(*contour, problem_.options);
@@ -235,6 +237,7 @@ class GreenRun {
   Run& run_;
   detail::Communicator& world_;
   detail::GreenProblem problem_;
+  decltype(io::GreenInput::locating_errors) locating_errors_;
   io::Provenance provenance_;
 
   std::optional<io::Checkpoint> checkpoint_;

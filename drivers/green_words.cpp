@@ -75,9 +75,10 @@ std::string describe_errors(const detail::GreenSummary& summary, const GreenOpti
   const double k_points = most(summary.k_points);
   const double cluster = most(summary.cluster_sites);
   return fmt::format(
-      "with up to {:.0f} sites{}{}, the largest estimated error is {:.2g} times the precision of "
+      "with up to {:.0f} site{}{}{}, the largest estimated error is {:.2g} times the precision of "
       "{:g}",
-      most(summary.zone_sites), k_points > 1 ? fmt::format(" at {:.0f} k-points", k_points) : "",
+      most(summary.zone_sites), most(summary.zone_sites) == 1 ? "" : "s",
+      k_points > 1 ? fmt::format(" at {:.0f} k-points", k_points) : "",
       cluster > 0 ? fmt::format(" and {:.0f} in a cluster", cluster) : "", summary.excess,
       options.wanted_precision());
 }

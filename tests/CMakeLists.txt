@@ -68,6 +68,7 @@ find_package(nlohmann_json REQUIRED)
 target_sources(kokkr-tests PRIVATE
   drivers/bases_command_test.cpp
   drivers/cluster_test.cpp
+  drivers/defaults_test.cpp
   drivers/density_command_test.cpp
   drivers/green_command_test.cpp
   drivers/grid_command_test.cpp
@@ -90,12 +91,15 @@ target_sources(kokkr-tests PRIVATE
   kkr/accuracy_test.cpp
   kkr/batches_test.cpp
   kkr/contour_test.cpp
+  kkr/direct_test.cpp
   kkr/green_test.cpp
   kkr/k_points_test.cpp
   kkr/parts_test.cpp
   kkr/plan_test.cpp
+  kkr/precision_test.cpp
   kkr/reference_values_test.cpp
   material/atom_test.cpp
+  material/spheres_test.cpp
   material/structure_test.cpp
   parallel/division_test.cpp
   perf/meter_test.cpp

@@ -30,8 +30,7 @@ bool print_charges() {
     potentials.species[site].potentials = {kokkr::SquareWell{deep[site] == 1 ? -2.7 : -2.3}};
   std::printf("holding %zu of %d potentials\n", plan.own_species().size(), structure.sites());
 
-  const kokkr::GreenResults results =
-      plan.solve(potentials, kokkr::Contour{-0.5, 0.6, {}, 2000, {2, 4, 2}, 2});
+  const kokkr::GreenResults results = plan.solve(potentials, kokkr::Contour{{}, 0.6, {}, 2000});
   for (std::size_t k = 0; k < results.sources.size(); ++k)
     std::printf("site %d: %.6f electrons\n", results.sources[k],
                 results.charge(static_cast<int>(k)));

@@ -66,19 +66,25 @@ TEST(Stored, FilesOfTheFirstFormatStillServe) {
   const fs::path stored = reference_data("stored");
   KOKKR_NEEDS(stored);
   const Scratch folder;
-  const Finished finished =
-      folder.run(fmt::format("cp -r --no-preserve=mode {}/* . && kokkr solve system.h5 && kokkr "
-                             "green alloy.toml -o finished.h5 --restart && "
-                             "kokkr green alloy.toml -o stopped.h5 --restart",
-                             stored.string()));
+  const Finished finished = folder.run(fmt::format(
+      "cp -r --no-preserve=mode {}/* . && kokkr solve system.h5 && kokkr "
+      "green alloy.toml -o finished.h5 --restart && "
+      "kokkr green alloy.toml -o stopped.h5 --restart && kokkr green alloy.toml -o fresh.h5 && "
+      "sed 's/^lmax/wall = \"hard\"\\n&/' alloy.toml > hard.toml && kokkr green hard.toml -o "
+      "hard.h5",
+      stored.string()));
   ASSERT_EQ(finished.exit_code, 0) << finished.err;
   EXPECT_THAT(finished.err, HasSubstr("finished.h5 is complete already"));
-  EXPECT_THAT(finished.err, HasSubstr("going on from the checkpoint"));
-  for (const char* name : {"green", "dos", "phase_shifts", "zone_sites", "status"})
-    EXPECT_LT(distance(Dataset(folder / "stopped.h5", name).values,
+  EXPECT_THAT(finished.err, HasSubstr("its work is done again"));
+  for (const char* name : {"green", "dos", "phase_shifts", "zone_sites", "status"}) {
+    EXPECT_LT(distance(Dataset(folder / "hard.h5", name).values,
                        Dataset(stored / "finished.h5", name).values),
               1e-7)
         << name;
+    EXPECT_EQ(Dataset(folder / "stopped.h5", name).values,
+              Dataset(folder / "fresh.h5", name).values)
+        << name;
+  }
 }
 
 }  // namespace

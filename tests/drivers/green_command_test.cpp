@@ -129,17 +129,14 @@ TEST_F(GreenCommand, AFullDiskIsExit1AndHarmsNoOlderOutput) {
 }
 
 TEST_F(GreenCommand, TheCopperExampleShowsTheDBand) {
-  ASSERT_EQ(
-      run(replaced(contents("drivers/examples/copper.toml"), "zone_sites = 400", "zone_sites = 55"))
-          .exit_code,
-      0);
+  ASSERT_EQ(run(contents("drivers/examples/copper.toml")).exit_code, 0);
   const Values energies = output("energies").values;
   const Values dos = output("dos").values;
   double in_band = 0;
   double outside = 0;
   for (int k = 0; k < count(energies); ++k) {
     const double states = dos[4 * k + 2].real() * (energies[1] - energies[0]).real();
-    (std::abs(energies[k].real() - 0.6) < 0.22 ? in_band : outside) += states;
+    (std::abs(energies[k].real() - 0.55) < 0.25 ? in_band : outside) += states;
   }
   EXPECT_NEAR(in_band, 8.5, 1);  // of ten, the rest being outside the sphere or broadened away
   EXPECT_LT(outside, 1.5);

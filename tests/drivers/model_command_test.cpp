@@ -20,6 +20,7 @@ repeat = [4, 4, 4]
 A.well = -2.7
 B.well = -2
 [kkr]
+cluster_sites = 13
 lmax = 1
 zone_sites = 135
 [energies]
@@ -79,7 +80,8 @@ TEST_F(ModelCommand, ScalesToAMillionAtoms) {
 
 TEST_F(ModelCommand, CountsTheWorkOfARealRun) {
   for (const std::string& input :
-       {std::string(alloy), replaced(replaced(alloy, "zone_sites = 135", "k_mesh = [3, 3, 3]"),
+       {std::string(alloy), replaced(replaced(alloy, "zone_sites = 135",
+                                              "k_mesh = [3, 3, 3]\n[solver]\nmethod = 'sqmr'"),
                                      "4, 4, 4", "2, 2, 1")}) {
     folder.write("in.toml", input);
     const json real = report_of("kokkr green in.toml");

@@ -26,13 +26,14 @@ std::string glass_input(const std::array<int, 3>& cells, const std::string& rest
   for (int site = 0; site < structure.sites(); ++site)
     text += fmt::format("['{}', {}],\n", glass.potentials.species[structure.species[site]].name,
                         numbers(structure.positions[site]));
-  return text + "]\nspecies.A.well = [-2.5, -2.7]\nspecies.B.well = -2.0\nkkr.lmax = 1\n" + rest;
+  return text + "]\nspecies.A.well = [-2.5, -2.7]\nspecies.B.well = -2.0\nkkr.lmax = 1\n" +
+         "kkr.cluster_sites = 13\n" + rest;
 }
 
 constexpr const char* two_energies =
     "kkr.zone_sites = 40\nenergies.points = [[0.4, 0.3], [0.5, 0.1]]\n";
 constexpr const char* small_contour =
-    "energies.contour = { bottom = -0.8, temperature = 2000, points = [2, 3, 2], poles = 2, ";
+    "energies.contour = { temperature = 2000, points = [2, 3, 2], poles = 2, ";
 
 class Runs : public testing::Test {
  protected:
@@ -117,7 +118,7 @@ TEST_F(Ranks, WriteThePhaseShiftsAndChargesOfAPotentialPerSite) {
       "structure = { lattice = 'fcc', constant = 6.9, repeat = [3, 2, 2], species = { Cu = 0.5, Zn "
       "= 0.5 }, "
       "sources = [9, 2, 7, 0, 11] }\nspecies = { Cu.per_site = true, Zn.per_site = true }\n"
-      "kkr = { lmax = 1, zone_sites = 13, spins = 2 }\n" +
+      "kkr = { lmax = 1, zone_sites = 13, cluster_sites = 13 }\n" +
       std::string(small_contour) + "fermi = 0.5 }");
   expect_same(3, "--groups 1", {"charges", "density"});
   expect_same(4, "--groups 2", {"charges", "density"});
@@ -188,16 +189,32 @@ TEST_F(Runs, GoOnAfterAnySignal) {
   }
 }
 
+TEST_F(Ranks, MakeTheSameChoicesAlsoAfterAnyStop) {
+  const std::string input = replaced(
+      glass_input({2, 2, 1}, "kkr.precision = 0.02\nenergies.points = [[0.3, 0.6], [0.3, 0.25]]\n"),
+      "kkr.cluster_sites = 13\n", "");
+  for (const char* method : {"solver.method = 'auto'",
+                             "solver.method = 'sqmr'\nstructure.periodic = [true, true, false]"}) {
+    solve_first(input + method);
+    int stops = 0;
+    while (stops < 3 && run(1 + stops % 2, "-o out.h5 --restart --wall-time 0").exit_code == 4)
+      ++stops;
+    EXPECT_GT(stops, 0);
+    expect_same(3, "--restart", {"dos_error"});
+    fs::remove(folder / "out.h5");
+  }
+}
+
 TEST_F(Runs, InAChainDoNothingTwice) {
   solve_first(glass_input(
-      {1, 1, 2}, "kkr.zone_sites = 14\n" + std::string(small_contour) + "electrons = 3 }"));
+      {1, 1, 2}, "kkr.zone_sites = 14\n" + std::string(small_contour) + "electrons = 14 }"));
   double flops = 0;
   int stops = 0;
   for (; run(1, "-o out.h5 --restart --wall-time 0").exit_code == 4 && stops < 100; ++stops)
     flops += figure("flops");
   EXPECT_GT(stops, 2);
   EXPECT_NEAR((flops + figure("flops")) / all_flops, 1, 1e-9);
-  EXPECT_NEAR(figure("electrons"), 3, 2e-6);
+  EXPECT_NEAR(figure("electrons"), 14, 2e-6);
   expect_same(1, "--restart", {"fermi_energy", "charges"});
   EXPECT_THAT(run(1, "-o out.h5 --restart").err, HasSubstr("complete already"));
 }

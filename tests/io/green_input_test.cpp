@@ -23,9 +23,10 @@ detail::GreenProblem parse(const std::string& text) {
 TEST(GreenInput, HasDefaults) {
   const detail::GreenProblem problem = parse(input);
   EXPECT_EQ(problem.potentials.species[0].atomic_number, 29);
-  EXPECT_NEAR(problem.potentials.species[0].radius, 6.8 / std::sqrt(8), 1e-14);
+  EXPECT_NEAR(problem.potentials.species[0].radius, 6.8 * std::cbrt(3 / (16 * pi)), 1e-10);
   EXPECT_EQ(problem.options.sources, std::vector{0});
-  EXPECT_EQ(problem.options.screening.barrier, 8);
+  EXPECT_FALSE(problem.options.screening.is_given() || problem.options.has_zone());
+  EXPECT_EQ(problem.options.wall, Wall::absorbing);
   EXPECT_EQ(problem.options.accuracy, 1e-7);
   EXPECT_FALSE(problem.options.tolerance);
 }

@@ -96,11 +96,12 @@ TEST(Structures, ComeFromAListOfAtoms) {
   const detail::GreenProblem problem = with_structure(
       "constant = 6\ncell = [[1, 0, 0], [0, 1, 0], [0, 0, 2]]\nfractional = true\nrepeat = [2, 1, "
       "1]\n"
-      "atoms = [['Cs', 0, 0, 0], ['cl', 0.5, 0.5, 0.25]]\nperiodic = [true, true, false]");
+      "atoms = [['Cs', 0, 0, 0], ['cl', 0.5, 0.5, 0.25]]\nperiodic = [true, true, "
+      "false]\nempty_spheres = false");
   EXPECT_THAT(problem.structure.species, ElementsAre(0, 1, 0, 1));
   EXPECT_LT(length(problem.structure.positions[3] - Vector3{9, 3, 3}), 1e-12);
   EXPECT_EQ(problem.potentials.species[1].atomic_number, 17);
-  EXPECT_NEAR(problem.potentials.species[1].radius, std::sqrt(27) / 2, 1e-12);
+  EXPECT_NEAR(problem.potentials.species[1].radius, 0.5527 * std::sqrt(27), 1e-12);
 }
 
 TEST(Structures, MayBeRandomAlloysWithVacancies) {
@@ -130,8 +131,9 @@ TEST(Structures, ThatAreImpossibleAreRefused) {
 
 TEST(Structures, TheGlassLoads) {
   KOKKR_NEEDS(reference_data("kkr/glass"));
-  const Structure glass =
-      with_structure("file = 'Cu8640Zr4860.xyz'", reference_data("kkr/glass")).structure;
+  const Structure glass = with_structure("file = 'Cu8640Zr4860.xyz'\nempty_spheres = false",
+                                         reference_data("kkr/glass"))
+                              .structure;
   EXPECT_EQ(glass.sites(), 13500);
   EXPECT_EQ(std::count(glass.species.begin(), glass.species.end(), 1), 4860);
   EXPECT_NEAR(glass.cell[1].y, 59.80674744 * io::angstrom, 1e-9);

@@ -9,7 +9,7 @@ namespace {
 
 GreenProblem with_contour(double fermi) {
   GreenProblem problem = well_crystal({Lattice::fcc, 6.82}, 2, 19, {});
-  problem.contour = {-0.8, fermi, {}, 1200, {4, 10, 3}, 4};
+  problem.contour = {{}, fermi, {}, 2400};
   return problem;
 }
 
@@ -38,15 +38,16 @@ TEST(Contour, GivesADensityThatHoldsTheCharge) {
       charge += std::log(r[1] / r[0]) / 3 * (i == 256 ? 1 : 2 + 2 * (i % 2)) * 4 * pi *
                 std::pow(r[i], 3) * result.density[0][i];
     EXPECT_GT(charge, 1);
-    EXPECT_NEAR(charge / result.electrons, 1, 1e-4);
+    EXPECT_NEAR(charge / result.charge(0), 1, 1e-4);
   }
 }
 
 TEST(Contour, SolvesEachSpinByItself) {
   GreenProblem problem = with_contour(0.6);
-  const double deep = green(problem).electrons;
+  problem.contour.value().bottom = -2.5;
+  const double deep = green(problem).charge(0);
   problem.potentials.species[0].potentials = {SquareWell{-2.0}};
-  const double shallow = green(problem).electrons;
+  const double shallow = green(problem).charge(0);
   problem.potentials.species[0].potentials.emplace_back(SquareWell{-2.7});
   problem.potentials.spins = 2;
   const GreenResults both = green(problem);

@@ -76,6 +76,7 @@ TEST(Green, ScreeningChangesNothingWhereTheGreenFunctionDecaysFast) {
   GreenProblem problem = well_crystal({Lattice::hcp, 5.5, 1.6}, 2, 90, {{0.3, 1.5}});
   problem.options.sources = {1};
   problem.options.screening.cluster_sites = 57;
+  problem.options.wall = Wall::hard;
   const GreenResults screened = green(problem);
   problem.options.screening.barrier = 0;
   EXPECT_LT(distance(as_complex(screened.dos), as_complex(green(problem).dos)), 1e-4);

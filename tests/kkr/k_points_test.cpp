@@ -34,6 +34,7 @@ TEST(KPoints, EqualTheMatchingSupercell) {
 TEST(KPoints, EqualALargeZoneWhereTheGreenFunctionDecaysFast) {
   GreenProblem problem = well_glass({2, 1, 1}, 1, 900, {{0.3, 1.5}});
   problem.options.off_diagonal_sites = 5;
+  problem.options.wall = Wall::hard;
   problem.options.tolerance = 1e-11;
   const GreenResults zone = green(problem);
   problem.options.k_meshes = {{6, 11, 11}};

@@ -32,11 +32,12 @@ Execution in_small_batches() {
 }
 
 TEST(GreenPlan, BuildsNoGeometryForOtherPotentialsAndEqualsAFreshPlan) {
-  const Contour contour{-0.8, 0.5, {}, 2000, {2, 2, 1}, 1};
+  const Contour contour{-3.2, 0.5, {}, 2000, {2, 2, 1}, 1};
   GreenProblem zones = well_glass({3, 3, 2}, 1, 30, {});
   zones.options.off_diagonal_sites = 2;
   GreenProblem mesh = well_glass({3, 1, 1}, 1, 1, {});
   mesh.options.k_meshes = {{1, 3, 4}};
+  mesh.options.method = Method::sqmr;
   for (const GreenProblem& problem : {zones, mesh}) {
     for (const Execution& execution : {Execution{}, in_small_batches()}) {
       GreenPlan plan(problem.structure, problem.options, execution);
@@ -90,11 +91,11 @@ TEST(GreenPlan, ServesAgainAfterACallThatFailed) {
 
 TEST(GreenPlan, SumsItsResultsOverLAndSpins) {
   GreenProblem problem = well_glass({2, 1, 1}, 1, 14, {});
-  problem.contour = {-0.8, 0.5, {}, 2000, {2, 2, 1}, 1};
+  problem.contour = {-3.2, 0.5, {}, 2000, {2, 2, 1}, 1};
   const GreenResults one = green(problem);
   problem.potentials.spins = 2;
   const GreenResults two = green(problem);
-  EXPECT_NEAR(two.charge(0) + two.charge(1), one.electrons, 1e-12);
+  EXPECT_NEAR(two.charge(0) + two.charge(1) + two.interstitial_charge, one.electrons, 1e-12);
   EXPECT_NEAR(two.total_dos(3, 1), one.dos[(3 * 2 + 1) * 2] + one.dos[(3 * 2 + 1) * 2 + 1], 1e-12);
 }
 

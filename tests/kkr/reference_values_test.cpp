@@ -22,9 +22,10 @@ Scalar trace(const Scalar* block, std::size_t size) {
 }
 
 GreenProblem problem_of(const json& entry) {
-  std::string text =
-      fmt::format("energies.points = [{}]\nsolver.tolerance = 1e-11\nstructure.species = 'M'\n",
-                  entry["energy"].dump());
+  std::string text = fmt::format(
+      "energies.points = [{}]\nsolver.tolerance = 1e-11\nstructure.species = 'M'\n"
+      "kkr.wall = 'hard'\nkkr.relativistic = false\n",
+      entry["energy"].dump());
   const auto copy = [&](const char* table, const std::vector<std::string>& keys) {
     for (const std::string& key : keys) {
       if (entry.contains(key)) text += fmt::format("{}.{} = {}\n", table, key, entry[key].dump());

@@ -13,9 +13,10 @@ constexpr double smallest_hole = 2.8;
 constexpr double smallest_probe = 3.8, largest_probe = 10;  // of the spheres that make a skin
 
 // In distances between sites. The holes of a simple cubic crystal have 0.87, those of diamond 1.
-constexpr double narrowest_hole = 0.9, widest_hole = 1.15;
+constexpr double narrowest_hole = 0.95, widest_hole = 1.15;
 constexpr double skin_depth = 1.8;   // two layers of any close packing
 constexpr double same_place = 0.35;  // candidates this close merge
+constexpr double probe_room = 0.9;   // that a sphere of the skin needs
 constexpr double usual_room = 0.8;   // that a new site leaves to others
 constexpr double room_of_equals = 0.6;
 
@@ -105,7 +106,7 @@ class HoleFinder {
       if (VoronoiCell(near).reach < probe) continue;
       const auto offer = [&](const Vector3& place, double size) {
         const auto clear = [&](const Neighbour& other) {
-          return length(other.displacement - place) > narrowest_hole * size;
+          return length(other.displacement - place) > probe_room * size;
         };
         if (std::all_of(near.begin(), near.end(), clear))
           found.push_back({position(site) + place, size, 0});

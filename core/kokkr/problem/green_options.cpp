@@ -57,6 +57,7 @@ GreenOptions validated(GreenOptions options, const Structure& structure) {
   Key{"kkr.zone_radius"}.within(options.zone_radius.value_or(0), 0, 1000, " Bohr");
   validate_screening(options.screening, structure);
   validate_meshes(options, structure);
+  if (options.sums_k_points() || options.zone_radius) options.zone_sites.reset();
 
   Key{"solver.accuracy"}.within(options.accuracy, 1e-13, 0.1);
   Key{"solver.tolerance"}.within(options.tolerance.value_or(0.1), 1e-30, 0.1);

@@ -35,7 +35,7 @@ struct GreenOptions {
 
   int lmax = 3;
   Screening screening;
-  // At most one of these three. With none, kokkr chooses for each energy.
+  // Each of these three overrules those before it. With none, kokkr chooses for each energy.
   std::optional<int> zone_sites;
   std::optional<double> zone_radius;
   std::vector<KMesh> k_meshes;  ///< one for all energies, or one for each

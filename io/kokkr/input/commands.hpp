@@ -1,6 +1,7 @@
 // The TOML files of the commands, each of which has a source file of its own.
 #pragma once
 
+#include <functional>
 #include <variant>
 
 #include <kokkr/cost/machine_model.hpp>
@@ -16,6 +17,8 @@ struct GreenInput {
   detail::GreenProblem problem;
   std::vector<std::filesystem::path> files;  // the input, and those that it names
   double fingerprint;                        // of them all
+  /// Runs a later check of the problem, and adds the file and the line to its error.
+  std::function<void(const std::function<void()>&)> locating_errors;
 };
 
 /// Files that the input names are relative to its own.

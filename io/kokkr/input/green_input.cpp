@@ -127,7 +127,8 @@ GreenInput parse_green_input(const TextFile& file) {
     require_whole_count(input, atoms, problem);
     read_energies(input["energies"], problem);
   });
-  return {std::move(problem), files.paths(), files.fingerprint()};
+  return {std::move(problem), files.paths(), files.fingerprint(),
+          [input](const std::function<void()>& work) { input.locating_errors(work); }};
 }
 
 }  // namespace kokkr::io
