@@ -11,6 +11,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/grid/domain.cpp
   kokkr/grid/projectors.cpp
   kokkr/grid/stencil_plan.cpp
+  kokkr/material/candidates.cpp
   kokkr/material/elements.cpp
   kokkr/material/free_atom.cpp
   kokkr/material/holes.cpp

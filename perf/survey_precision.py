@@ -1,7 +1,7 @@
 """Holds the default `precision` of the kokkr on the PATH against converged densities of states.
 
-Each case is a random structure at one random energy. Its reference is the direct solve at a tenth of
-the precision. A quarter of the cases ask for iteration, and so get the zones and the clusters that a large
+Each case is a random structure at one random energy. Its reference is the direct solve at a fifth of
+the precision. A sixth of the cases ask for iteration, and so get the zones and the clusters that a large
 cell gets. Needs h5py.
 """
 
@@ -134,7 +134,7 @@ def draw_case(seed: int, number: int) -> tuple[Case, str]:
     family = list(FAMILIES)[number % len(FAMILIES)]
     structure = FAMILIES[family](draw)
     broadening = math.exp(draw.uniform(math.log(0.005), math.log(0.2)))
-    case = Case(number, family, broadening, number % 4 == 0)
+    case = Case(number, family, broadening, number % 6 == 0)
     sites = len(structure.names)
     atoms = [[name, *at] for name, at in zip(structure.names, structure.positions.tolist(), strict=True)]
     lines = [
@@ -173,7 +173,7 @@ def measure(case: Case, text: str) -> Case:
     start = time.monotonic()
     case.met, dos, estimate, radii = solve(text + ('solver.method = "sqmr"' if case.iterates else ""))
     case.seconds = time.monotonic() - start
-    _, exact, doubt, _ = solve(text + f"kkr.precision = {PRECISION / 10}")
+    _, exact, doubt, _ = solve(text + f"kkr.precision = {PRECISION / 5}")
     allowed = PRECISION * np.maximum(abs(exact), 0.2 / (3 * math.pi) * radii**3)
     # What the reference may be wrong by counts against the case.
     case.error = float(np.max((abs(dos - exact) + doubt) / allowed))

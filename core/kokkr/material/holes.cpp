@@ -2,7 +2,7 @@
 #include <utility>
 
 #include <kokkr/base/numbers.hpp>
-#include <kokkr/material/holes.hpp>
+#include <kokkr/material/candidates.hpp>
 #include <kokkr/material/voronoi.hpp>
 
 namespace kokkr::detail {
@@ -14,32 +14,12 @@ constexpr double smallest_probe = 3.8, largest_probe = 10;  // of the spheres th
 
 // In distances between sites. The holes of a simple cubic crystal have 0.87, those of diamond 1.
 constexpr double narrowest_hole = 0.95, widest_hole = 1.15;
-constexpr double skin_depth = 1.8;   // two layers of any close packing
-constexpr double same_place = 0.35;  // candidates this close merge
+constexpr double skin_depth = 1.95;  // two layers of any close packing
 constexpr double probe_room = 0.9;   // that a sphere of the skin needs
-constexpr double usual_room = 0.8;   // that a new site leaves to others
-constexpr double room_of_equals = 0.6;
 
-/// Merits that differ by less than this part are equal.
-constexpr double merit_resolution = 2e-3;
-constexpr int most_generations = 12;
+constexpr int most_generations = 100;
 
 double probe_for(double size) { return std::clamp(size, smallest_probe, largest_probe); }
-
-/// The points in the cell of a structure, with a search among them.
-struct PointSet : NoCopy {
-  PointSet(Structure cell, const std::vector<Hole>& holes)
-      : structure(with(std::move(cell), holes)), search(structure) {}
-
-  static Structure with(Structure structure, const std::vector<Hole>& holes) {
-    for (const Hole& hole : holes) structure.positions.push_back(hole.position);
-    enclose(structure);
-    return structure;
-  }
-
-  Structure structure;
-  NeighbourSearch search;
-};
 
 class HoleFinder {
  public:
@@ -56,10 +36,15 @@ class HoleFinder {
 
   std::vector<Hole> run(bool with_skin) {
     for (int generation = 0; generation < most_generations; ++generation) {
-      const std::size_t before = holes_.size();
-      add(from_corners(), false);
-      if (with_skin) add(from_probes(generation == 0), true);
-      if (holes_.size() == before) break;
+      if (add(take_best(empty_cell_, rated(from_corners(), false)))) continue;
+      if (!with_skin) break;
+      std::vector<Candidate> candidates = rated(from_probes(), true);
+      if (add(take_best(empty_cell_, candidates))) continue;
+      // A gap in the fringe matters less than the symmetry.
+      const auto is_fringe = [](const Candidate& candidate) { return candidate.hole.is_fringe(); };
+      candidates.erase(std::remove_if(candidates.begin(), candidates.end(), is_fringe),
+                       candidates.end());
+      if (!add(take_in_order(empty_cell_, candidates))) break;
     }
     std::stable_partition(holes_.begin(), holes_.end(), std::not_fn(&Hole::is_fringe));
     return holes_;
@@ -80,30 +65,40 @@ class HoleFinder {
       const std::vector<Neighbour> near = search().within(site, 2.1 * widest);
       for (const Vector3& corner : VoronoiCell(near).corners) {
         const double size = length(corner);
-        if (size >= tight && size <= widest && size >= narrowest_hole * size_around(corner, near))
+        if (size >= tight && size <= widest && is_hole(corner, near))
           found.push_back({position(site) + corner, size, 0});
       }
     }
     return found;
   }
 
-  double size_around(const Vector3& corner, const std::vector<Neighbour>& near) const {
-    double sum = 0;
-    int sites = 0;
+  /// Wide, and closed in on all sides. Sites on a circle have corners anywhere along its axis.
+  bool is_hole(const Vector3& corner, const std::vector<Neighbour>& near) const {
+    std::vector<Vector3> directions;
+    double sizes = 0;
     for (const Neighbour& other : near) {
-      if (length(other.displacement - corner) > 1.05 * length(corner)) continue;
-      sum += sizes_[other.image.site];
-      ++sites;
+      if (length(other.displacement - corner) > 1.07 * length(corner)) continue;
+      directions.push_back(unit(other.displacement - corner));
+      sizes += sizes_[other.image.site];
     }
-    return sum / sites;
+    const double share = 1.0 / count(directions);
+    Vector3 mean{0, 0, 0};
+    std::array<Vector3, 3> moments{};  // whose determinant is 1 / 27 at most
+    for (const Vector3& u : directions) {
+      mean = mean + share * u;
+      moments = {moments[0] + share * u.x * u, moments[1] + share * u.y * u,
+                 moments[2] + share * u.z * u};
+    }
+    return length(corner) >= narrowest_hole * share * sizes && length(mean) < 0.3 &&
+           dot(moments[0], cross(moments[1], moments[2])) > 0.02;
   }
 
-  std::vector<Hole> from_probes(bool may_seed) const {
+  std::vector<Hole> from_probes() const {
     std::vector<Hole> found;
     for (const int site : open_) {
       const double probe = probe_for(sizes_[site]);
       const std::vector<Neighbour> near = search().within(site, 2.1 * probe);
-      if (VoronoiCell(near).reach < probe) continue;
+      if (VoronoiCell(near).reach < probe_room * probe) continue;
       const auto offer = [&](const Vector3& place, double size) {
         const auto clear = [&](const Neighbour& other) {
           return length(other.displacement - place) > probe_room * size;
@@ -115,7 +110,8 @@ class HoleFinder {
       for (int j = 1; j < count(near); ++j) {
         for (int k = 1; k < j; ++k) rest_on_three(site, near[j], near[k], offer);
       }
-      if (may_seed && found.size() == before) seed(near, probe, offer);
+      if (found.size() == before && site < atoms_.sites() && lie_on_a_line(near))
+        seed(near, probe, offer);
     }
     return found;
   }
@@ -128,11 +124,18 @@ class HoleFinder {
     const Vector3& a = second.displacement;
     const Vector3& b = third.displacement;
     const Vector3 normal = cross(a, b);
+    if (length(normal) < 0.05 * second.distance * third.distance) return;  // they lie on a line
     const Vector3 centre = 0.5 / dot(normal, normal) * cross(dot(a, a) * b - dot(b, b) * a, normal);
     const double height = std::sqrt(size * size - dot(centre, centre));
     if (!(height > 0.3 * size)) return;
     offer(centre + height * unit(normal), size);
     offer(centre - height * unit(normal), size);
+  }
+
+  static bool lie_on_a_line(const std::vector<Neighbour>& near) {
+    return std::all_of(near.begin() + 1, near.end(), [&](const Neighbour& other) {
+      return length(cross(unit(other.displacement), unit(near[1].displacement))) < 0.6;
+    });
   }
 
   /// Three sites are lacking for a lone atom, and for atoms on a line.
@@ -156,83 +159,42 @@ class HoleFinder {
     }
   }
 
-  /// Each chain of close candidates becomes its mean.
-  std::vector<Hole> merged(const std::vector<Hole>& candidates) const {
-    const PointSet points(empty_cell_, candidates);
-    std::vector<bool> seen(candidates.size());
-    std::vector<Hole> means;
-    for (int first = 0; first < count(candidates); ++first) {
-      if (seen[first]) continue;
-      seen[first] = true;
-      std::vector<Hole> chain{candidates[first]};
-      Hole sum{{0, 0, 0}, 0, 0};
-      for (int k = 0; k < count(chain); ++k) {
-        const Hole link = chain[k];
-        sum = {sum.position + link.position, sum.size + link.size, 0};
-        for (const Neighbour& next :
-             points.search.in_any_order(link.position, same_place * link.size)) {
-          if (seen[next.image.site]) continue;
-          seen[next.image.site] = true;
-          chain.push_back({link.position + next.displacement, candidates[next.image.site].size, 0});
-        }
+  /// Those that have room, with their depths. A wide hole is good, and in a skin one with many
+  /// sites around.
+  std::vector<Candidate> rated(const std::vector<Hole>& places, bool in_skin) const {
+    std::vector<Candidate> candidates;
+    for (Hole hole : merge_coincident(empty_cell_, places)) {
+      double neighbours = 0;
+      double room = HUGE_VAL;
+      hole.depth = HUGE_VAL;
+      for (const Neighbour& other : search().in_any_order(hole.position, 2 * hole.size)) {
+        room = std::min(room, other.distance);
+        if (other.image.site < atoms_.sites()) hole.depth = std::min(hole.depth, other.distance);
+        neighbours += std::pow(1 - std::pow(other.distance / (2 * hole.size), 2), 2);
       }
-      means.push_back({1.0 / count(chain) * sum.position, sum.size / count(chain), 0});
+      if (room >= usual_room * hole.size && hole.depth <= skin_depth * hole.size)
+        candidates.push_back({hole, in_skin ? neighbours : hole.size});
     }
-    return means;
+    return candidates;
   }
 
-  /// Sets its depth. A wide hole is good, and in a skin one with many sites around. Zero if it
-  /// cannot be taken.
-  double merit(Hole& hole, bool in_skin) const {
-    double neighbours = 0;
-    hole.depth = HUGE_VAL;
-    for (const Neighbour& other : search().in_any_order(hole.position, 2 * hole.size)) {
-      if (other.distance < usual_room * hole.size) return 0;
-      if (other.image.site < atoms_.sites()) hole.depth = std::min(hole.depth, other.distance);
-      neighbours += std::pow(1 - std::pow(other.distance / (2 * hole.size), 2), 2);
+  /// False if there are none.
+  bool add(const std::vector<Hole>& holes) {
+    for (const Hole& hole : holes) {
+      open_.push_back(count(sizes_));
+      sizes_.push_back(hole.size);
+      holes_.push_back(hole);
     }
-    return hole.depth > skin_depth * hole.size ? 0 : in_skin ? neighbours : hole.size;
-  }
-
-  /// Takes the best candidates first, and each that then still has room.
-  void add(std::vector<Hole> candidates, bool in_skin) {
-    if (candidates.empty()) return;
-    candidates = merged(candidates);
-    std::vector<double> merits;
-    for (Hole& hole : candidates) merits.push_back(merit(hole, in_skin));
-    std::vector<int> order = first_numbers(count(candidates));
-    std::sort(order.begin(), order.end(), [&](int a, int b) { return merits[a] > merits[b]; });
-
-    const PointSet points(empty_cell_, candidates);
-    std::vector<int> taken_in(candidates.size(), -1);  // which group of equals
-    for (int first = 0, end = 0; first < count(order) && merits[order[first]] > 0; first = end) {
-      while (end < count(order) &&
-             merits[order[end]] > (1 - merit_resolution) * merits[order[first]])
-        ++end;
-      std::sort(order.begin() + first, order.begin() + end);
-      for (int k = first; k < end; ++k) {
-        const Hole& hole = candidates[order[k]];
-        const auto crowds = [&](const Neighbour& other) {
-          const int group = taken_in[other.image.site];
-          return group >= 0 && (group != first || other.distance < room_of_equals * hole.size);
-        };
-        const auto near = points.search.in_any_order(hole.position, usual_room * hole.size);
-        if (std::any_of(near.begin(), near.end(), crowds)) continue;
-        taken_in[order[k]] = first;
-        open_.push_back(count(sizes_));
-        sizes_.push_back(hole.size);
-        holes_.push_back(hole);
-      }
-    }
-    sites_.emplace(atoms_, holes_);
+    if (!holes.empty()) sites_.emplace(atoms_, holes_);
+    return !holes.empty();
   }
 
   const Structure& atoms_;
   Structure empty_cell_;
   std::vector<Hole> holes_;
-  std::optional<PointSet> sites_;  // the atoms, and then the holes
-  std::vector<double> sizes_;      // of each site: the distance to its neighbours
-  std::vector<int> open_;          // the sites that may have room beside them
+  std::optional<WithHoles> sites_;  // the atoms, and then the holes
+  std::vector<double> sizes_;       // of each site: the distance to its neighbours
+  std::vector<int> open_;           // the sites that may have room beside them
 };
 
 }  // namespace

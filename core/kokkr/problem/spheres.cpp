@@ -47,11 +47,14 @@ void add_empty_spheres(Structure& structure, Potentials& potentials, bool with_s
       std::any_of(potentials.species.begin(), potentials.species.end(), overlaps);
   tell_atoms_apart(structure, potentials, search, holes);
 
-  std::map<std::tuple<bool, long, int>, int> kinds;  // by layer, depth and atoms beside them
+  // Holes share a potential if they are alike in layer, in depth and in their nearest atoms.
+  std::map<std::tuple<bool, long, int, int>, int> kinds;
   for (const Hole& hole : holes) {
+    const std::vector<Neighbour> nearest = search.in_any_order(hole.position, 1.1 * hole.depth);
+    int host = 0;
+    for (const Neighbour& atom : nearest) host = std::max(host, structure.species[atom.image.site]);
     const auto [kind, is_new] =
-        kinds.try_emplace({hole.is_fringe(), std::lround(1.37 * hole.depth),
-                           count(search.in_any_order(hole.position, 1.1 * hole.depth))},
+        kinds.try_emplace({hole.is_fringe(), std::lround(1.37 * hole.depth), count(nearest), host},
                           count(potentials.species));
     if (is_new) {
       potentials.species.push_back({std::string(empty_sphere),

@@ -27,7 +27,7 @@ constexpr double direct_advantage = 10;
 template <std::size_t size>
 int next_in(const std::array<int, size>& ladder, int value) {
   const auto next = std::upper_bound(ladder.begin(), ladder.end(), value);
-  return next == ladder.end() ? value : *next;
+  return next == ladder.end() ? ladder.back() : *next;
 }
 
 /// In Bohr.
@@ -140,8 +140,10 @@ std::optional<Choice> refined(const Geometry& geometry, Choice choice, Scalar en
   const bool same_cluster = choice.cluster_sites == before.cluster_sites;
   if (same_cluster && excess.cluster > 1 && excess.zone < excess.cluster) return std::nullopt;
   if (choice.zone_sites > 0 && choice.zone_sites < largest && (excess.zone > 0.7 || same_cluster)) {
-    if (excess.zone > 3 * std::pow(1.0 * largest / choice.zone_sites, 2)) return std::nullopt;
-    choice.zone_sites = next_in(zones, choice.zone_sites);
+    // Near the real axis, the error falls about as fast as the zone grows.
+    if (excess.zone > 2 * std::pow(1.0 * largest / choice.zone_sites, 1.3)) return std::nullopt;
+    choice.zone_sites =
+        std::min(largest, next_in(zones, choice.zone_sites * (excess.zone > 5 ? 3 : 1)));
   }
   return before < choice ? std::optional(choice) : std::nullopt;
 }

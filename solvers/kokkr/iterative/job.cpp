@@ -32,7 +32,8 @@ void add_scaled(double weight, const Scalar* from, std::size_t size, Scalar* to)
   for (std::size_t k = 0; k < size; ++k) to[k] += weight * from[k];
 }
 
-/// Sets a column's density of states and its errors, from its block and from X^T D X.
+/// Sets a column's density of states and the error of its zone or mesh, from its block and from X^T
+/// D X.
 void estimate(const Call& call, const Job& job, int column, const Scalar* block, const Scalar* wall,
               Record& record) {
   const Geometry& geometry = call.plan.geometry;
@@ -49,7 +50,7 @@ void estimate(const Call& call, const Job& job, int column, const Scalar* block,
     record.zone_error += zone_margin * per_trace * std::abs(own.weight(l) * response);
   }
   record.dos = -per_trace * trace.imag();
-  record.cluster_error = own.cluster_error() * std::abs(record.dos);
+
   if (geometry.options.sums_k_points()) {
     record.zone_error = std::abs(record.dos) *
                         mesh_error(geometry.structure, geometry.options.k_mesh(record.energy),
@@ -69,6 +70,7 @@ Records to_records(const Call& call, const Job& job, const Forms& forms,
   const std::size_t others = layout.size - layout.off_diagonal;
   const int size = options.block_size();
   std::map<std::pair<int, int>, std::size_t> numbers;
+  const std::vector<double> cluster_errors = job.dyson.cluster_errors();
   Records records;
   for (int column = 0; column < count(job.dyson.batch.columns); ++column) {
     const auto [member, zone] = job.dyson.batch.columns[column];
@@ -93,6 +95,7 @@ Records to_records(const Call& call, const Job& job, const Forms& forms,
     record.residual = worst.residual;
     record.error_estimate = forms.error[column];
     estimate(call, job, column, block, &walls[static_cast<std::size_t>(column) * size], record);
+    record.cluster_error = cluster_errors[column] * std::abs(record.dos);
     for (double* term :
          {&record.error_estimate, &record.dos, &record.zone_error, &record.cluster_error})
       *term *= k_point.weight;

@@ -19,9 +19,14 @@ void Clusters::add(const std::vector<int>& sites, const ForEach& for_each) {
   }
   for (int first = 0; first < count(fresh); first += sites_at_once) {
     std::vector<std::vector<Neighbour>> found(std::min(sites_at_once, count(fresh) - first));
-    for_each(count(found), [&](int k) { found[k] = neighbours(fresh[first + k]); });
+    std::vector<std::vector<Vector3>> outside(found.size());
+    for_each(count(found), [&](int k) {
+      found[k] = neighbours(fresh[first + k]);
+      outside[k] = left_out(fresh[first + k], count(found[k]));
+    });
     find_radii(found, for_each);
-    for (int k = 0; k < count(found); ++k) classify(fresh[first + k], found[k]);
+    for (int k = 0; k < count(found); ++k)
+      classify(fresh[first + k], found[k], std::move(outside[k]));
   }
 }
 
@@ -29,6 +34,15 @@ std::vector<Neighbour> Clusters::neighbours(int site) const {
   const Screening& screening = geometry_.options.screening;
   if (screening.is_off()) return geometry_.search.within(site, unscreened_range_);
   return geometry_.search.at_most(site, screening.cluster_sites.value());
+}
+
+std::vector<Vector3> Clusters::left_out(int site, int inside) const {
+  constexpr int enough = 12;
+  std::vector<Vector3> places;
+  if (geometry_.options.screening.is_off()) return places;
+  const std::vector<Neighbour> wider = geometry_.search.at_least(site, inside + enough);
+  for (int k = inside; k < count(wider); ++k) places.push_back(wider[k].displacement);
+  return places;
 }
 
 void Clusters::find_radii(const std::vector<std::vector<Neighbour>>& clusters,
@@ -48,7 +62,8 @@ void Clusters::find_radii(const std::vector<std::vector<Neighbour>>& clusters,
   });
 }
 
-void Clusters::classify(int site, const std::vector<Neighbour>& atoms) {
+void Clusters::classify(int site, const std::vector<Neighbour>& atoms,
+                        std::vector<Vector3> outside) {
   Cluster& cluster = clusters_.at(site);
   std::vector<Barrier> barriers;
   std::vector<long long> key;
@@ -58,8 +73,11 @@ void Clusters::classify(int site, const std::vector<Neighbour>& atoms) {
     for (const double x : {at.x, at.y, at.z, barriers.back().radius})
       key.push_back(std::llround(x / resolution));
   }
+  for (const Vector3& at : outside) {
+    for (const double x : {at.x, at.y, at.z}) key.push_back(std::llround(x / resolution));
+  }
   const int shape = shape_numbers_.try_emplace(std::move(key), count(shapes_)).first->second;
-  if (shape == count(shapes_)) shapes_.push_back(std::move(barriers));
+  if (shape == count(shapes_)) shapes_.push_back({std::move(barriers), std::move(outside)});
   const int species = geometry_.structure.species[site];
   cluster.type = type_numbers_.try_emplace({shape, species}, count(types_)).first->second;
   if (cluster.type == count(types_)) types_.push_back({shape, species});

@@ -15,6 +15,11 @@ struct Barrier {
   double radius;
 };
 
+struct ClusterShape {
+  std::vector<Barrier> barriers;
+  std::vector<Vector3> outside;  // the nearest sites that it leaves out
+};
+
 /// Sites of one type have the same species, and clusters of the same shape. So they have the same
 /// row of the operator.
 struct SiteType {
@@ -40,13 +45,15 @@ class Clusters {
   bool knows(int site) const { return clusters_.count(site) > 0; }
   const Cluster& of(int site) const { return clusters_.at(site); }
   const std::vector<SiteType>& types() const { return types_; }
-  const std::vector<Barrier>& barriers(int shape) const { return shapes_[shape]; }
-  int cluster_sites(int type) const { return count(shapes_[types_[type].shape]); }
+  const std::vector<Barrier>& barriers(int shape) const { return shapes_[shape].barriers; }
+  const ClusterShape& shape(int index) const { return shapes_[index]; }
+  int cluster_sites(int type) const { return count(barriers(types_[type].shape)); }
 
  private:
   std::vector<Neighbour> neighbours(int site) const;
+  std::vector<Vector3> left_out(int site, int inside) const;
   void find_radii(const std::vector<std::vector<Neighbour>>& clusters, const ForEach& for_each);
-  void classify(int site, const std::vector<Neighbour>& atoms);
+  void classify(int site, const std::vector<Neighbour>& atoms, std::vector<Vector3> outside);
 
   const Geometry& geometry_;
   double unscreened_range_;
@@ -54,7 +61,7 @@ class Clusters {
   std::unordered_map<int, double> radii_;
   std::map<std::vector<long long>, int> shape_numbers_;
   std::map<std::pair<int, int>, int> type_numbers_;
-  std::vector<std::vector<Barrier>> shapes_;
+  std::vector<ClusterShape> shapes_;
   std::vector<SiteType> types_;
 };
 

@@ -58,7 +58,7 @@ SharedValues own_values(const ReferenceSystem& reference, int shape,
   for (const Scalar term : wall_terms(green, dt, channels)) values.push_back(term);
   for (const Channel& channel : channels) values.push_back(channel.integrals.weight);
   values.push_back(single_site);
-  values.emplace_back(cluster_error(reference.clusters().barriers(shape), green, barrier, energy));
+  values.emplace_back(cluster_error(reference, shape, green, energy));
   return std::make_shared<const std::vector<Scalar>>(std::move(values));
 }
 
@@ -188,6 +188,21 @@ void Dyson::wall_block(int index, Scalar* diagonal) const {
 OwnValues Dyson::of_source(int column) const {
   const Batch::Entry& entry = batch.c_entries[column];
   return StencilValues(*this, batch.stencils[entry.stencil], entry.member).of_row();
+}
+
+std::vector<double> Dyson::cluster_errors() const {
+  std::vector<double> errors(batch.columns.size());
+  std::vector<int> neighbours(batch.columns.size());
+  for (int block = 0; block < batch.b.blocks(); ++block) {
+    const Batch::Entry& entry = batch.b_entries[block];
+    errors[batch.b.column()[block]] +=
+        StencilValues(*this, batch.stencils[entry.stencil], entry.member).of_row().cluster_error();
+    ++neighbours[batch.b.column()[block]];
+  }
+  for (int column = 0; column < count(errors); ++column)
+    errors[column] =
+        std::max(errors[column] / neighbours[column], of_source(column).cluster_error());
+  return errors;
 }
 
 std::vector<Scalar> Dyson::constants() const {

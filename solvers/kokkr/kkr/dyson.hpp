@@ -73,6 +73,10 @@ struct Dyson {
 
   OwnValues of_source(int column) const;
 
+  /// For each column: that of its source's cluster, or the mean of its neighbours' if that is
+  /// larger.
+  std::vector<double> cluster_errors() const;
+
   /// C of each column.
   std::vector<Scalar> constants() const;
 

@@ -46,7 +46,10 @@ class ReferenceSystem {
   std::vector<SharedValues> green(const std::vector<int>& shapes,
                                   const std::vector<Scalar>& energies, const ForEach& for_each);
 
-  /// Of the barrier at a cluster's centre, for each l.
+  /// For each l.
+  std::vector<Scalar> t_of(const Barrier& barrier, Scalar energy) const;
+
+  /// The same for the barrier at a cluster's centre.
   std::vector<Scalar> t(int shape, Scalar energy) const {
     return t_of(clusters_.barriers(shape)[0], energy);
   }
@@ -62,7 +65,6 @@ class ReferenceSystem {
  private:
   using EnergyKey = std::pair<double, double>;
 
-  std::vector<Scalar> t_of(const Barrier& barrier, Scalar energy) const;
   std::vector<Scalar> cluster_matrix(const std::vector<Barrier>& barriers, Scalar energy) const;
   std::vector<Scalar> solve_cluster(const std::vector<Barrier>& barriers, Scalar energy) const;
 

@@ -23,21 +23,20 @@ std::vector<Scalar> wall_terms(const std::vector<Scalar>& green, const std::vect
   return terms;
 }
 
-double cluster_error(const std::vector<Barrier>& barriers, const std::vector<Scalar>& green,
-                     const std::vector<Scalar>& t_ref, Scalar energy) {
-  constexpr int directions = 14;
-  const int lmax = count(t_ref) - 1;
+double cluster_error(const ReferenceSystem& reference, int index_of_shape,
+                     const std::vector<Scalar>& green, Scalar energy) {
+  const ClusterShape& shape = reference.clusters().shape(index_of_shape);
+  if (shape.outside.empty()) return 0;
+  const std::vector<Barrier>& barriers = shape.barriers;
+  const int lmax = reference.lmax();
+  std::vector<std::vector<Scalar>> t(barriers.size());
+  for (std::size_t site = 0; site < t.size(); ++site)
+    t[site] = reference.t_of(barriers[site], energy);
   const int size = (lmax + 1) * (lmax + 1);
   const Scalar k = wave_number(energy);
-  double outermost = 0;
-  for (const Barrier& barrier : barriers) outermost = std::max(outermost, length(barrier.position));
 
   double leak = 0;
-  for (int direction = 0; direction < directions; ++direction) {
-    const double z = 1 - (2 * direction + 1.0) / directions;
-    const Scalar xy = std::polar(std::sqrt(1 - z * z), pi * (3 - std::sqrt(5.0)) * direction);
-    const Vector3 outside =
-        (outermost + 1.2 * barriers[0].radius) * Vector3{xy.real(), xy.imag(), z};
+  for (const Vector3& outside : shape.outside) {
     std::vector<Scalar> waves(size);  // there, for each L of the centre
     for (std::size_t site = 0; site < barriers.size(); ++site) {
       const Vector3 way = outside - barriers[site].position;
@@ -45,15 +44,16 @@ double cluster_error(const std::vector<Barrier>& barriers, const std::vector<Sca
       const std::vector<double> y = real_harmonics(lmax, way);
       for (int index = 0; index < size; ++index) {
         const Scalar outgoing = std::sqrt(4 * pi) * k * h[degree(index)] * y[index];
-        const Scalar scattered = outgoing * t_ref[degree(index)];
+        const Scalar scattered = outgoing * t[site][degree(index)];
         if (site == 0) waves[index] += outgoing;
         cblas_zaxpy(size, &scattered, &green[(site * size + index) * size], 1, waves.data(), 1);
       }
     }
     for (int index = 0; index < size; ++index)
-      leak += std::norm(waves[index]) * std::abs(t_ref[0] * t_ref[degree(index)]) / directions;
+      leak +=
+          std::norm(waves[index]) * std::abs(t[0][0] * t[0][degree(index)]) / count(shape.outside);
   }
-  return 0.55 * std::sqrt(leak) / std::pow(std::max(energy.imag(), 0.002), 0.85);
+  return 2.8 / size * std::sqrt(leak) / std::pow(std::max(energy.imag(), 0.002), 0.85);
 }
 
 double mesh_error(const Structure& structure, const KMesh& mesh, Scalar energy) {

@@ -10,7 +10,7 @@
 // the error.
 #pragma once
 
-#include <kokkr/kkr/clusters.hpp>
+#include <kokkr/kkr/reference.hpp>
 #include <kokkr/kkr/scattering.hpp>
 
 namespace kokkr::detail {
@@ -34,10 +34,11 @@ inline double wall_profile(double depth) {
 inline constexpr double zone_margin = 2;
 
 /// The part of a site's density of states that its cluster may have got wrong. Perfect screening
-/// lets no wave out, so this goes with the amplitude just outside the cluster. The factor and the
-/// power of Im E are fitted to exact lattice sums, so that nine errors in ten are smaller.
-double cluster_error(const std::vector<Barrier>& barriers, const std::vector<Scalar>& green,
-                     const std::vector<Scalar>& t_ref, Scalar energy);
+/// lets no wave out, so this goes with the amplitude at the sites just outside the cluster. The
+/// factor and the power of Im E are fitted to exact lattice sums, so that nine errors in ten are
+/// smaller.
+double cluster_error(const ReferenceSystem& reference, int index_of_shape,
+                     const std::vector<Scalar>& green, Scalar energy);
 
 /// The same for a mesh, from how far a free wave reaches. That overrates it in a flat band.
 double mesh_error(const Structure& structure, const KMesh& mesh, Scalar energy);
