@@ -24,16 +24,17 @@ double ball(const Structure& structure) {
 struct Split {
   Split(const Structure& structure, int lmax, Scalar energy) {
     const int dimensions = structure.dimensions();
-    if (dimensions < 2) {
-      range =
-          dimensions == 0 ? 4 * farthest_position : 14 / std::max(wave_number(energy).imag(), 1e-9);
-      for (int axis = 0; axis < 3; ++axis) range += length(structure.cell[axis]);
+    const double decay = 20 + 2.0 * lmax;  // the exponent at which the terms end
+    // Real space is the cheaper, as far as its memory allows.
+    const double images = std::min(100.0, 500.0 / structure.sites());
+    range = (dimensions == 1 ? 14 : decay) / std::max(wave_number(energy).imag(), 1e-9);
+    if (dimensions < 2 ||
+        ball(structure) * std::pow(range, dimensions) < images * cell_measure(structure)) {
+      if (dimensions == 0) range = 4 * farthest_position;
+      range += std::cbrt(structure.volume_per_site());
       return;
     }
-    const double decay = 20 + 2.0 * lmax;  // the exponent at which the terms end
-    // Real space is the cheaper, as far as its memory allows. A small eta makes the two sums
-    // cancel.
-    const double images = std::min(100.0, 500.0 / structure.sites());
+    // A small eta makes the two sums cancel.
     eta = std::max(std::sqrt(decay) * std::pow(ball(structure) / (images * cell_measure(structure)),
                                                1.0 / dimensions),
                    std::sqrt(std::abs(energy) / 12));
