@@ -16,7 +16,10 @@ constexpr double largest_order = 8000;
 constexpr double most_lattice_terms = 2e6;  // of all sites
 
 /// Of the meshes that kokkr chooses. The flops count all points.
-constexpr double most_mesh_points = 3e7, most_undamped_points = 1e5, most_mesh_flops = 1e14;
+constexpr double most_mesh_points = 3e7, most_undamped_points = 3e5, most_mesh_flops = 1e14;
+
+/// With a smaller Im E, only a gap converges on any mesh or zone.
+constexpr double least_damping = 5e-4;
 
 /// The distance between a site and its images grows from this, in Bohr, by this factor.
 constexpr double shortest_period = 9.87, period_growth = 1.33;
@@ -131,10 +134,11 @@ Choices first_choices(const Geometry& geometry, const Energies& energies,
 std::optional<Choice> refined(const Geometry& geometry, Choice choice, Scalar energy,
                               const Excess& excess) {
   const Choice before = choice;
-  const int largest = geometry.options.screening.is_off() ? largest_unscreened_zone
-                      : energy.imag() == 0 && energy.real() > 0 && !geometry.structure.is_free()
-                          ? largest_undamped_zone
-                          : zones.back();
+  const int largest =
+      geometry.options.screening.is_off() ? largest_unscreened_zone
+      : energy.imag() < least_damping && energy.real() > 0 && !geometry.structure.is_free()
+          ? largest_undamped_zone
+          : zones.back();
   if (choice.cluster_sites > 0 && (excess.cluster > 0.6 || choice.zone_sites == 0))
     choice.cluster_sites = next_in(clusters, choice.cluster_sites);
   const bool same_cluster = choice.cluster_sites == before.cluster_sites;
@@ -174,8 +178,9 @@ std::vector<KMesh> meshes_to_try(const Geometry& geometry, int energy, Scalar va
     add(meshes[0]);
     return meshes;
   }
-  const double most = std::min(value.imag() > 0 ? most_mesh_points : most_undamped_points,
-                               most_mesh_flops / flops_at_one_k(geometry, value));
+  const double most =
+      std::min(value.imag() >= least_damping ? most_mesh_points : most_undamped_points,
+               most_mesh_flops / flops_at_one_k(geometry, value));
   // All energies take their meshes from one sequence, so that each is reduced once.
   for (double period = shortest_period;
        meshes.size() < 2 || points_of(mesh_for(structure, period)) <= most;

@@ -5,8 +5,8 @@
 // In a crystal or a slab, Ewald's method splits each wave at a parameter eta, in
 //   -i k h_l(k R) Y_L = -2 / sqrt(pi) (2 R / k)^l Y_L integral x^(2l) exp(E / 4 x^2 - R^2 x^2) dx.
 // The part with x > eta is summed over the lattice, and the rest over the reciprocal lattice.
-// Across a slab, that sum is an integral in closed form. A wire's waves are summed until Im E has
-// damped them.
+// Across a slab, that sum is an integral in closed form. A wire's waves, and any that Im E damps
+// fast, are simply summed.
 //
 // Ham and Segall, Phys. Rev. 124, 1786 (1961); Kambe, Z. Naturforsch. 22a, 322 (1967).
 #pragma once
