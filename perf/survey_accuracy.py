@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 ACCURACIES = (1e-2, 1e-4, 1e-7, 1e-10)
 CONSTANTS = {"fcc": 6.8, "bcc": 5.5, "sc": 4.6, "hcp": 5.0}
+CLUSTERS = {"fcc": 13, "bcc": 15, "sc": 19, "hcp": 13}
 ENERGIES = 10
 
 
@@ -31,7 +32,10 @@ structure.constant = {CONSTANTS[lattice] * draw.uniform(0.9, 1.1)}
 structure.species = "well"
 structure.sources = [0]
 species.well.well = {draw.uniform(-3.5, -1.5)}
-kkr = {{ lmax = {draw.randint(1, 3)}, zone_sites = {draw.randint(20, 200)} }}
+kkr.lmax = {draw.randint(1, 3)}
+kkr.zone_sites = {draw.randint(20, 200)}
+kkr.cluster_sites = {CLUSTERS[lattice]}
+kkr.wall = "hard"
 energies.points = {points}
 """
 

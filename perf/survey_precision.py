@@ -136,7 +136,9 @@ def draw_case(seed: int, number: int) -> tuple[Case, str]:
     broadening = math.exp(draw.uniform(math.log(0.005), math.log(0.2)))
     case = Case(number, family, broadening, number % 6 == 0)
     sites = len(structure.names)
-    atoms = [[name, *at] for name, at in zip(structure.names, structure.positions.tolist(), strict=True)]
+    atoms = [
+        [name, *at] for name, at in zip(structure.names, structure.positions.tolist(), strict=True)
+    ]
     lines = [
         f"structure.constant = {structure.distance * draw.uniform(0.97, 1.05)}",
         f"structure.atoms = {json.dumps(atoms)}",
@@ -156,7 +158,12 @@ def solve(text: str) -> tuple[bool, Array, Array, Array]:
         run = subprocess.run(
             ["kokkr", "green", "in.toml", "-o", "out.h5"],
             cwd=folder,
-            env={**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_PROC_BIND": "false"},
+            env={
+                **os.environ,
+                "OMP_NUM_THREADS": "1",
+                "OPENBLAS_NUM_THREADS": "1",
+                "OMP_PROC_BIND": "false",
+            },
             capture_output=True,
             text=True,
             check=False,
@@ -171,7 +178,9 @@ def solve(text: str) -> tuple[bool, Array, Array, Array]:
 
 def measure(case: Case, text: str) -> Case:
     start = time.monotonic()
-    case.met, dos, estimate, radii = solve(text + ('solver.method = "sqmr"' if case.iterates else ""))
+    case.met, dos, estimate, radii = solve(
+        text + ('solver.method = "sqmr"' if case.iterates else "")
+    )
     case.seconds = time.monotonic() - start
     _, exact, doubt, _ = solve(text + f"kkr.precision = {PRECISION / 5}")
     allowed = PRECISION * np.maximum(abs(exact), 0.2 / (3 * math.pi) * radii**3)
@@ -192,7 +201,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=240)
     parser.add_argument("--seed", type=int, default=2)
-    parser.add_argument("--log", type=Path, default="survey.jsonl", help="cases in it are not run again")
+    parser.add_argument(
+        "--log", type=Path, default="survey.jsonl", help="cases in it are not run again"
+    )
     arguments = parser.parse_args()
     arguments.log.touch()
 
@@ -208,7 +219,9 @@ def main() -> None:
         list(pool.map(run, set(range(arguments.cases)) - {case.number for case in logged()}))
 
     cases = logged()
-    print("| | cases | within the precision | exit 3 | error over the precision: median | largest |")
+    print(
+        "| | cases | within the precision | exit 3 | error over the precision: median | largest |"
+    )
     print("|---|---|---|---|---|---|")
     for family in FAMILIES:
         print(table_row(family, [case for case in cases if case.family == family]))

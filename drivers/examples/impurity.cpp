@@ -16,7 +16,6 @@ int main(int argc, char** argv) try {
   kokkr::GreenOptions options;
   options.sources = {0, 1};  // that site, and a nearest neighbour
   options.lmax = 2;
-  options.zone_sites = 135;
   kokkr::GreenPlan plan(structure, options);
 
   const double radius = constant / std::sqrt(8);

@@ -73,6 +73,11 @@ void write_block(void* data, BlockOrder order, const VectorShape& shape, std::si
   });
 }
 
+std::size_t bytes_of_x(const CallerShape& shape) {
+  return (shape.single ? 8UL : 16UL) * shape.x.pattern.blocks() * shape.x.block_rows *
+         shape.x.block_columns;
+}
+
 }  // namespace
 
 void read_block(const void* data, bool single, BlockOrder order, const VectorShape& shape,
@@ -98,8 +103,7 @@ HostSolver::HostSolver(CallerShape shape, std::optional<double> batch_bytes)
   });
 
   MemoryBudget memory = memory_budget();  // now that A has its pages
-  const double x_bytes =
-      (shape_.single ? 8.0 : 16.0) * x.pattern.blocks() * x.block_rows * x.block_columns;
+  const auto x_bytes = static_cast<double>(bytes_of_x(shape_));
   require_memory(x_bytes, memory.free_on_host, "X");
   memory.free_on_host -= x_bytes;
   starts_ =
@@ -132,6 +136,10 @@ SolveReport HostSolver::solve(const CallerValues& values, const SolveOptions& op
   }
 
   const auto write = shape_.single ? write_block<float> : write_block<double>;
+  // If a later batch throws, the caller's X must be as it was.
+  const std::size_t staged_size = batches() > 1 ? bytes_of_x(shape_) : 0;
+  require_host_memory(static_cast<double>(staged_size), "X");
+  std::vector<char> staged(staged_size);
   SolveReport all{Method::sqmr, {}, {}};
   for (int batch = 0; batch < batches(); ++batch) {
     if (batches() > 1) plan(batch);
@@ -140,7 +148,7 @@ SolveReport HostSolver::solve(const CallerValues& values, const SolveOptions& op
     const SolveReport some = check_and_solve(system_->engine(), options);
     const std::vector<Scalar> found = system_->solution(first_numbers(count(x_blocks_)));
     for (std::size_t k = 0; k < x_blocks_.size(); ++k)
-      write(values.x, values.x_order, shape_.x, x_blocks_[k],
+      write(staged.empty() ? values.x : staged.data(), values.x_order, shape_.x, x_blocks_[k],
             &found[k * (found.size() / x_blocks_.size())]);
 
     if (some.method != Method::sqmr) all.method = some.method;
@@ -149,6 +157,7 @@ SolveReport HostSolver::solve(const CallerValues& values, const SolveOptions& op
                             some.applications.end());
     all.flops += some.flops;
   }
+  std::copy(staged.begin(), staged.end(), static_cast<char*>(values.x));
   return all;
 }
 
