@@ -60,6 +60,7 @@ std::vector<std::string> describe_choices(const detail::Geometry& geometry,
 std::vector<io::Report::Figures> choices_made(const detail::GreenSummary& summary,
                                               const Energies& energies) {
   std::vector<io::Report::Figures> rows;
+  rows.reserve(summary.status.size());
   for (int row = 0; row < count(summary.status); ++row) {
     rows.push_back({{"spin", row / energies.size()},
                     {"energy", row % energies.size()},

@@ -1,8 +1,8 @@
 """Holds the default `precision` of the kokkr on the PATH against converged densities of states.
 
-Each case is a random structure at one random energy. Its reference is the direct solve at a fifth of
-the precision. A sixth of the cases ask for iteration, and so get the zones and the clusters that a large
-cell gets. Needs h5py.
+Each case is a random structure at one random energy. Its reference is the direct solve at a fifth
+of the precision. A sixth of the cases ask for iteration, and so get the zones and the clusters that
+a large cell gets. Needs h5py.
 """
 
 import argparse
@@ -29,8 +29,10 @@ PRECISION = 0.01
 NOT_MET = 3  # the exit code
 FEW_SITES = 3  # for which lmax is 3, and not 2
 # The distance between neighbours in the metal, in Bohr.
-METALS = {"Na": 6.9, "Al": 5.4, "Ti": 5.5, "V": 4.95, "Fe": 4.7, "Ni": 4.7, "Cu": 4.83, "Zn": 5.1,
-          "Zr": 6.05, "Mo": 5.15, "Pd": 5.2, "Ag": 5.45, "W": 5.2, "Pt": 5.25, "Au": 5.45}  # fmt: skip
+METALS = {
+    "Na": 6.9, "Al": 5.4, "Ti": 5.5, "V": 4.95, "Fe": 4.7, "Ni": 4.7, "Cu": 4.83, "Zn": 5.1,
+    "Zr": 6.05, "Mo": 5.15, "Pd": 5.2, "Ag": 5.45, "W": 5.2, "Pt": 5.25, "Au": 5.45,
+}  # fmt: skip
 FCC = np.array([[0, 1, 1], [1, 0, 1], [1, 1, 0]]) / math.sqrt(2)
 BCC = np.array([[-1, 1, 1], [1, -1, 1], [1, 1, -1]]) / math.sqrt(3)
 HEXAGON = np.array([[1, 0, 0], [0.5, math.sqrt(0.75), 0]])
@@ -152,7 +154,7 @@ def draw_case(seed: int, number: int) -> tuple[Case, str]:
 
 
 def solve(text: str) -> tuple[bool, Array, Array, Array]:
-    """Whether it met its precision, and for each source the DOS, its estimated error, and the radius."""
+    """Whether it met its precision, and each source's DOS, estimated error and radius."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "in.toml").write_text(text)
         run = subprocess.run(
@@ -194,7 +196,8 @@ def table_row(name: str, cases: list[Case]) -> str:
     errors = [case.error for case in cases if case.met] or [math.nan]
     within = sum(error <= 1 for error in errors)
     failed = sum(not case.met for case in cases)
-    return f"| {name} | {len(cases)} | {within} | {failed} | {np.median(errors):.2f} | {max(errors):.2f} |"
+    figures = f"{np.median(errors):.2f} | {max(errors):.2f}"
+    return f"| {name} | {len(cases)} | {within} | {failed} | {figures} |"
 
 
 def main() -> None:

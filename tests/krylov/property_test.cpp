@@ -132,6 +132,25 @@ TEST(HostSolver, GivesTheSameBitsInBatches) {
   EXPECT_THROW(solution(100, 0), ResourceError);
 }
 
+TEST(HostSolver, LeavesXAloneIfItsLastBatchFails) {
+  const detail::HostSystem system = on_host(random_system(3, {12, 40, 5, 3}));
+  detail::HostSolver solver({system.a.pattern, system.b.shape(), system.x.shape()}, 2e5);
+  ASSERT_GT(solver.batches(), 1);
+  int looks = 0;
+  int last = -1;
+  SolveOptions options = to_tolerance(1e-10);
+  options.progress = [&](const Progress& /*now*/) {
+    if (++looks == last) throw std::runtime_error("cancelled");
+  };
+  Values x = system.x.values;
+  const detail::CallerValues values{system.a.values.data(), system.b.values.data(), x.data()};
+  solver.solve(values, options);
+  last = std::exchange(looks, 0);
+  std::fill(x.begin(), x.end(), 7);
+  EXPECT_THROW(solver.solve(values, options), std::runtime_error);
+  EXPECT_EQ(x, Values(x.size(), 7));
+}
+
 TEST(DenseCheck, FindsTheOneWrongColumn) {
   const System system = random_system(2, {9, 4, 3, 2});
   detail::HostSystem solved = on_host(system);

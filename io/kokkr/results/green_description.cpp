@@ -9,7 +9,7 @@ namespace {
 using detail::count;
 
 /// All species of one name.
-struct Kind {
+struct Namesakes {
   int sites = 0;
   double smallest = HUGE_VAL, largest = 0;  // radius
   bool has_nucleus = false;
@@ -29,7 +29,7 @@ std::string describe_cell(const detail::GreenProblem& problem) {
   return text;
 }
 
-std::string describe_kind(const std::string& name, const Kind& kind,
+std::string describe_kind(const std::string& name, const Namesakes& kind,
                           const detail::GreenProblem& problem) {
   const auto origin = problem.origins.find(name);
   return fmt::format(
@@ -43,10 +43,10 @@ std::string describe_kind(const std::string& name, const Kind& kind,
 }  // namespace
 
 std::vector<std::string> describe(const detail::GreenProblem& problem) {
-  std::map<std::string, Kind> kinds;
+  std::map<std::string, Namesakes> kinds;
   for (const int index : problem.structure.species) {
     const Species& species = problem.potentials.species[index];
-    Kind& kind = kinds[species.name];
+    Namesakes& kind = kinds[species.name];
     ++kind.sites;
     kind.smallest = std::min(kind.smallest, species.radius);
     kind.largest = std::max(kind.largest, species.radius);

@@ -79,8 +79,10 @@ struct Gap {
 std::vector<Gap> find_gaps(const Census& census, double core) {
   std::vector<Gap> gaps;
   std::optional<Gap> open;
-  double states = -1;  // below the open one
-  for (double energy = -0.02; energy > 1 - max_energy; energy -= 0.03 * (1 - energy)) {
+  double states = -1;         // below the open one
+  constexpr int steps = 230;  // which reach nearly to the limit of all energies
+  for (int step = 0; step < steps; ++step) {
+    const double energy = 1 - 1.02 * std::pow(1.03, step);
     const Filling filling = census.below(energy);
     if (open && filling.possibly == states && filling.surely == states) {
       open->bottom = energy;

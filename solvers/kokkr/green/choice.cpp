@@ -109,6 +109,27 @@ Choice first_iteration(const GreenOptions& options, Scalar energy, double share)
   return choice;
 }
 
+std::optional<Choice> next_choice(const Geometry& geometry, Choice choice, Scalar energy,
+                                  const Excess& excess) {
+  const Choice before = choice;
+  const int largest =
+      geometry.options.screening.is_off() ? largest_unscreened_zone
+      : energy.imag() < least_damping && energy.real() > 0 && !geometry.structure.is_free()
+          ? largest_undamped_zone
+          : zones.back();
+  if (choice.cluster_sites > 0 && (excess.cluster > 0.6 || choice.zone_sites == 0))
+    choice.cluster_sites = next_in(clusters, choice.cluster_sites);
+  const bool same_cluster = choice.cluster_sites == before.cluster_sites;
+  if (same_cluster && excess.cluster > 1 && excess.zone < excess.cluster) return std::nullopt;
+  if (choice.zone_sites > 0 && choice.zone_sites < largest && (excess.zone > 0.7 || same_cluster)) {
+    // Near the real axis, the error falls about as fast as the zone grows.
+    if (excess.zone > 2 * std::pow(1.0 * largest / choice.zone_sites, 1.3)) return std::nullopt;
+    choice.zone_sites =
+        std::min(largest, next_in(zones, choice.zone_sites * (excess.zone > 5 ? 3 : 1)));
+  }
+  return before < choice ? std::optional(choice) : std::nullopt;
+}
+
 }  // namespace
 
 GreenOptions as_iteration(const Geometry& geometry, Scalar energy) {
@@ -131,25 +152,19 @@ Choices first_choices(const Geometry& geometry, const Energies& energies,
   return choices;
 }
 
-std::optional<Choice> refined(const Geometry& geometry, Choice choice, Scalar energy,
-                              const Excess& excess) {
-  const Choice before = choice;
-  const int largest =
-      geometry.options.screening.is_off() ? largest_unscreened_zone
-      : energy.imag() < least_damping && energy.real() > 0 && !geometry.structure.is_free()
-          ? largest_undamped_zone
-          : zones.back();
-  if (choice.cluster_sites > 0 && (excess.cluster > 0.6 || choice.zone_sites == 0))
-    choice.cluster_sites = next_in(clusters, choice.cluster_sites);
-  const bool same_cluster = choice.cluster_sites == before.cluster_sites;
-  if (same_cluster && excess.cluster > 1 && excess.zone < excess.cluster) return std::nullopt;
-  if (choice.zone_sites > 0 && choice.zone_sites < largest && (excess.zone > 0.7 || same_cluster)) {
-    // Near the real axis, the error falls about as fast as the zone grows.
-    if (excess.zone > 2 * std::pow(1.0 * largest / choice.zone_sites, 1.3)) return std::nullopt;
-    choice.zone_sites =
-        std::min(largest, next_in(zones, choice.zone_sites * (excess.zone > 5 ? 3 : 1)));
+Choices refined(const Geometry& geometry, const Choices& choices, const Energies& energies,
+                const std::vector<Excess>& excess) {
+  Choices larger;
+  for (const auto& [choice, chosen] : choices) {
+    for (const int energy : chosen) {
+      if (excess[energy].zone + excess[energy].cluster == 0) continue;
+      if (const std::optional<Choice> next =
+              next_choice(geometry, choice, energies.points[energy], excess[energy]))
+        larger[*next].push_back(energy);
+    }
   }
-  return before < choice ? std::optional(choice) : std::nullopt;
+  for (auto& entry : larger) std::sort(entry.second.begin(), entry.second.end());
+  return larger;
 }
 
 GreenOptions with_choice(const Geometry& geometry, const Choice& choice) {

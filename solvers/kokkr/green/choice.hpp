@@ -29,9 +29,10 @@ struct Excess {
   double zone = 0, cluster = 0;
 };
 
-/// Nothing if there is no larger one, or if even the largest would be far from enough.
-std::optional<Choice> refined(const Geometry& geometry, Choice choice, Scalar energy,
-                              const Excess& excess);
+/// The next choices of the energies that have an excess. One is left out if it has no larger
+/// choice, or if even the largest would be far from enough.
+Choices refined(const Geometry& geometry, const Choices& choices, const Energies& energies,
+                const std::vector<Excess>& excess);
 
 /// The geometry's options, with the choice filled in.
 GreenOptions with_choice(const Geometry& geometry, const Choice& choice);

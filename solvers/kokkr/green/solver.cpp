@@ -145,17 +145,8 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
       done += share;
     }
 
-    const std::vector<Excess> excess =
-        excess_at(rung, store, precision, energies.size(), setting_.world);
-    for (const auto& [choice, chosen] : std::exchange(groups, {})) {
-      for (const int energy : chosen) {
-        if (excess[energy].zone + excess[energy].cluster == 0) continue;
-        if (const std::optional<Choice> next =
-                refined(geometry_, choice, energies.points[energy], excess[energy]))
-          groups[*next].push_back(energy);
-      }
-    }
-    for (auto& group : groups) std::sort(group.second.begin(), group.second.end());
+    groups = refined(geometry_, groups, energies,
+                     excess_at(rung, store, precision, energies.size(), setting_.world));
   }
   return true;
 }

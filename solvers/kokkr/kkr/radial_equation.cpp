@@ -33,7 +33,7 @@ RadialEquation::Solution RadialEquation::solve(int l, Wave irregular) const {
   Solution solution{{regular.back().value, mass_.back() * regular.back().slope},
                     {},
                     std::vector<WaveProducts>(density_radii)};
-  const int stride = steps_ / (density_radii - 1);
+  const int stride = std::max(1, steps_ / (density_radii - 1));
   irregular.slope *= inverse_mass_.back();
   for (int i = steps_;; --i) {
     const double r = r_[2 * i];
