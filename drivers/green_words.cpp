@@ -87,14 +87,11 @@ std::string describe_errors(const detail::GreenSummary& summary, const GreenOpti
 std::string why_failed(const detail::GreenSummary& summary, const GreenOptions& options,
                        const Energies& energies) {
   if (summary.worst() == Outcome::converged) return "";
-  const Outcome solver =
-      *std::max_element(summary.status.begin(), summary.status.end(), [](Outcome a, Outcome b) {
-        return std::pair(a < Outcome::imprecise, a) < std::pair(b < Outcome::imprecise, b);
-      });
+
   if (summary.blocks_not_converged > 0)
     return fmt::format(
         "{:.0f} did not converge ({}); their last values and true residuals are in the output",
-        summary.blocks_not_converged, name(solver));
+        summary.blocks_not_converged, name(summary.worst()));
 
   const auto first = std::find(summary.status.begin(), summary.status.end(), summary.worst());
   const detail::Scalar energy = energies.points[(first - summary.status.begin()) % energies.size()];

@@ -1,4 +1,7 @@
 kokkr_library(solvers_host HOST_ONLY SOURCES
+  kokkr/direct/bloch.cpp
+  kokkr/direct/direct.cpp
+  kokkr/direct/lattice_sum.cpp
   kokkr/eigen/davidson.cpp
   kokkr/eigen/lanczos.cpp
   kokkr/eigen/lowest.cpp
@@ -8,7 +11,6 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/green/bottom.cpp
   kokkr/green/choice.cpp
   kokkr/green/collate.cpp
-  kokkr/green/direct.cpp
   kokkr/green/division.cpp
   kokkr/green/fermi_search.cpp
   kokkr/green/observables.cpp
@@ -25,13 +27,11 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/iterative/stated_system.cpp
   kokkr/iterative/timetable.cpp
   kokkr/kkr/batch.cpp
-  kokkr/kkr/bloch.cpp
   kokkr/kkr/clusters.cpp
   kokkr/kkr/contour.cpp
   kokkr/kkr/dyson.cpp
   kokkr/kkr/geometry.cpp
   kokkr/kkr/interstitial.cpp
-  kokkr/kkr/lattice_sum.cpp
   kokkr/kkr/links.cpp
   kokkr/kkr/overlap.cpp
   kokkr/kkr/points.cpp

@@ -1,7 +1,7 @@
 // Lattice sums, symmetry, and the direct solve of small cells.
 #include <gmock/gmock.h>
 
-#include <kokkr/kkr/lattice_sum.hpp>
+#include <kokkr/direct/lattice_sum.hpp>
 #include <kokkr/material/symmetry.hpp>
 
 #include "support/crystals.hpp"

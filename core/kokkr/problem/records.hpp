@@ -91,6 +91,17 @@ struct GreenSlab : EnergyResults {
   std::vector<Record> heads;  // [energy][source]
 };
 
+/// A failure of the linear solve is the worst, because the estimates rest on it.
+inline constexpr std::array outcomes_by_gravity{
+    Outcome::converged,  Outcome::imprecise, Outcome::impossible, Outcome::iteration_limit,
+    Outcome::stagnation, Outcome::breakdown, Outcome::not_finite};
+
+inline int gravity(Outcome outcome) {
+  const auto& all = outcomes_by_gravity;
+  return static_cast<int>(std::find(all.begin(), all.end(), outcome) - all.begin());
+}
+inline bool is_milder(Outcome a, Outcome b) { return gravity(a) < gravity(b); }
+
 /// The same on all ranks.
 struct GreenSummary {
   /// Over the sources whose species have one name.
@@ -113,7 +124,7 @@ struct GreenSummary {
   /// Of a contour. The error is that of the worst source.
   double electrons = 0, interstitial_charge = 0, charge_error = 0;
 
-  Outcome worst() const { return *std::max_element(status.begin(), status.end()); }
+  Outcome worst() const { return *std::max_element(status.begin(), status.end(), is_milder); }
 };
 
 /// All ranks call it in step.

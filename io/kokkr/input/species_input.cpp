@@ -67,9 +67,8 @@ class SpeciesReader {
     const bool has_moment = std::any_of(species.begin(), species.end(), magnetic);
     if (spins_ == 2 && !has_moment)
       input_["kkr"]["spins"].fail(
-          "is 2, but every potential is the same for both spins, so there can be no moment. A "
-          "magnet needs "
-          "spin-polarised potentials from a self-consistent calculation");
+          "is 2, but every potential is the same for both spins, so there can be no moment. "
+          "A magnet needs spin-polarised potentials from a self-consistent calculation");
     return spins_.value_or(has_moment ? 2 : 1);
   }
 
@@ -81,14 +80,14 @@ class SpeciesReader {
         if (zero.is_of_file && !others.is_of_file)
           input_["species"][name]["potential"].fail(fmt::format(
               "is from a file, but {0} has a built-in one, and their zeros of energy are "
-              "unrelated. Give {0} a "
-              "potential from the same calculation, or align them with species.{1}.shift",
+              "unrelated. Give {0} a potential from the same calculation, or align them "
+              "with species.{1}.shift",
               other, name));
         if (zero.fermi && others.fermi && *zero.fermi - *others.fermi > same_level)
           input_["species"][name]["potential"].fail(
               fmt::format("has its Fermi level at {:.4f} Ry, and that of {} at {:.4f}: their zeros "
-                          "of energy differ. Take both from "
-                          "one calculation, or align them with shift = {:.4f}",
+                          "of energy differ. Take both from one calculation, or align them with "
+                          "shift = {:.4f}",
                           *zero.fermi, other, *others.fermi, *others.fermi - *zero.fermi));
       }
     }

@@ -1,5 +1,5 @@
+#include <kokkr/direct/lattice_sum.hpp>
 #include <kokkr/green/choice.hpp>
-#include <kokkr/kkr/lattice_sum.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 constexpr std::array clusters{19, 60, 90, 140, 201};
 constexpr std::array zones{60, 140, 330, 700, 1500, 3200, 7000, 15000, 32000};
 
-/// All pairs of an unscreened zone are coupled. On the real axis, no zone converges in a band.
+/// All pairs of an unscreened zone are coupled. For the second, see `least_damping`.
 constexpr int largest_unscreened_zone = 700, largest_undamped_zone = 1500;
 
 /// Of a matrix that is factorised: 1 GB.
@@ -36,7 +36,7 @@ int next_in(const std::array<int, size>& ladder, int value) {
 /// In Bohr.
 double free_path(Scalar energy) { return 1 / std::max(wave_number(energy).imag(), 1e-3); }
 
-/// That half of all metals need for an error of 1 %.
+/// Roughly what a metal needs for an error of 1 %.
 double likely_zone(Scalar energy) {
   return std::min<double>(60 + 12 * std::pow(free_path(energy), 1.35), zones.back());
 }

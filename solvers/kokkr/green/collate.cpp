@@ -55,11 +55,9 @@ class Summariser {
         double& worst = (own_.*worst_values[k])[row];
         worst = std::max(worst, std::isnan(values[k]) ? HUGE_VAL : values[k]);
       }
-      own_.status[row] = std::max(own_.status[row], slab.status[entry]);
+      own_.status[row] = std::max(own_.status[row], slab.status[entry], is_milder);
       own_.all_applications += slab.applications[entry];
-      own_.blocks_not_converged +=
-          slab.status[entry] == Outcome::converged || slab.status[entry] >= Outcome::imprecise ? 0
-                                                                                               : 1;
+      own_.blocks_not_converged += is_milder(slab.status[entry], Outcome::iteration_limit) ? 0 : 1;
     }
   }
 
@@ -85,10 +83,10 @@ class Summariser {
     for (const auto worst : worst_values)
       all.*worst = world.reduce(all.*worst, Reduction::greatest);
     std::vector<double> codes;
-    for (const Outcome outcome : own_.status) codes.push_back(static_cast<int>(outcome));
+    for (const Outcome outcome : own_.status) codes.push_back(gravity(outcome));
     codes = world.reduce(codes, Reduction::greatest);
     for (int row = 0; row < count(codes); ++row)
-      all.status[row] = static_cast<Outcome>(static_cast<int>(codes[row]));
+      all.status[row] = outcomes_by_gravity.at(static_cast<std::size_t>(codes[row]));
 
     all.all_applications = world.reduce(all.all_applications, Reduction::sum);
     all.blocks_not_converged = world.reduce(all.blocks_not_converged, Reduction::sum);

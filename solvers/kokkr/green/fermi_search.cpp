@@ -90,10 +90,10 @@ SolvedContour solve_contour(GreenSolver& solver, const Potentials& potentials,
       return {Ending::finished, energies};
     if (summary.blocks_not_converged > 0 || count(trials) == max_trials)
       return {Ending::no_fermi_level, energies};
-    trial.kept = static_cast<int>(std::mismatch(energies.points.begin(), energies.points.end(),
-                                                next.points.begin(), next.points.end())
-                                      .first -
-                                  energies.points.begin());
+    const std::vector<Scalar>& old = energies.points;
+    const auto moved =
+        std::mismatch(old.begin(), old.end(), next.points.begin(), next.points.end());
+    trial.kept = static_cast<int>(moved.first - old.begin());
     store.close_trial(trial);
   }
 }

@@ -3,8 +3,8 @@
 // `collect` turns those into observables.
 #pragma once
 
+#include <kokkr/direct/direct.hpp>
 #include <kokkr/green/choice.hpp>
-#include <kokkr/green/direct.hpp>
 #include <kokkr/green/observables.hpp>
 #include <kokkr/iterative/stage.hpp>
 #include <kokkr/kkr/interstitial.hpp>

@@ -1,5 +1,5 @@
 #include <kokkr/base/memory.hpp>
-#include <kokkr/kkr/bloch.hpp>
+#include <kokkr/direct/bloch.hpp>
 #include <kokkr/math/lapack.hpp>
 
 namespace kokkr::detail {

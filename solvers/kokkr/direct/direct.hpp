@@ -2,9 +2,9 @@
 // whose threads share its k-points.
 #pragma once
 
+#include <kokkr/direct/bloch.hpp>
 #include <kokkr/green/division.hpp>
 #include <kokkr/green/request.hpp>
-#include <kokkr/kkr/bloch.hpp>
 #include <kokkr/kkr/scattering.hpp>
 
 namespace kokkr::detail {

@@ -7,7 +7,7 @@
 
 #include <map>
 
-#include <kokkr/kkr/lattice_sum.hpp>
+#include <kokkr/direct/lattice_sum.hpp>
 #include <kokkr/material/symmetry.hpp>
 
 namespace kokkr::detail {

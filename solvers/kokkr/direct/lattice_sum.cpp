@@ -1,4 +1,4 @@
-#include <kokkr/kkr/lattice_sum.hpp>
+#include <kokkr/direct/lattice_sum.hpp>
 #include <kokkr/math/faddeeva.hpp>
 #include <kokkr/math/lapack.hpp>
 #include <kokkr/math/quadrature.hpp>

@@ -1,5 +1,5 @@
+#include <kokkr/direct/direct.hpp>
 #include <kokkr/green/choice.hpp>
-#include <kokkr/green/direct.hpp>
 #include <kokkr/parallel/partition.hpp>
 
 namespace kokkr::detail {
