@@ -1,4 +1,6 @@
 // Seeded random shapes against a dense solve, in both precisions.
+#include <utility>
+
 #include <gmock/gmock.h>
 
 #include <kokkr/device/host_solver.hpp>

@@ -1,5 +1,6 @@
 #include <random>
 #include <sstream>
+#include <utility>
 
 #include <kokkr/base/require.hpp>
 #include <kokkr/cost/allowances.hpp>

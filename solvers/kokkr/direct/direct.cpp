@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <kokkr/direct/direct.hpp>
 #include <kokkr/green/choice.hpp>
 #include <kokkr/parallel/partition.hpp>

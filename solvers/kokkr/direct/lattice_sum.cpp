@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <kokkr/direct/lattice_sum.hpp>
 #include <kokkr/math/faddeeva.hpp>
 #include <kokkr/math/lapack.hpp>

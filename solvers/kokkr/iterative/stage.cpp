@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <kokkr/iterative/stage.hpp>
 
 namespace kokkr::detail {
