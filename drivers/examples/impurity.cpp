@@ -10,7 +10,7 @@
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   constexpr double constant = 6.82;  // Bohr
-  kokkr::Structure structure = kokkr::make_structure({kokkr::Lattice::fcc, constant, 0, {4, 4, 4}});
+  kokkr::Structure structure = kokkr::make_structure({kokkr::Lattice::fcc, constant, 0, {3, 3, 3}});
   structure.species[0] = 1;
 
   kokkr::GreenOptions options;
@@ -21,7 +21,7 @@ int main(int argc, char** argv) try {
   const double radius = constant / std::sqrt(8);
   const kokkr::Species copper{"Cu", {kokkr::OverlappingAtom{}}, radius, 29};
   const kokkr::Species zinc{"Zn", {kokkr::OverlappingAtom{}}, radius, 30};
-  const kokkr::Energies energies = kokkr::energy_line(-0.1, 0.9, 11, 0.1);
+  const kokkr::Energies energies = kokkr::energy_line(-0.1, 0.9, 6, 0.1);
   const kokkr::GreenResults pure = plan.solve({{copper, copper}}, energies);
   const kokkr::GreenResults alloy = plan.solve({{copper, zinc}}, energies);
 
@@ -31,7 +31,7 @@ int main(int argc, char** argv) try {
                 alloy.total_dos(e, 0), alloy.total_dos(e, 1));
   }
   // Zinc's d states lie below copper's.
-  return pure.converged && alloy.converged && alloy.total_dos(2, 0) > pure.total_dos(2, 0) ? 0 : 1;
+  return pure.converged && alloy.converged && alloy.total_dos(1, 0) > pure.total_dos(1, 0) ? 0 : 1;
 } catch (const std::exception& error) {
   std::puts(error.what());
   return 2;

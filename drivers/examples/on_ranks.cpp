@@ -17,7 +17,8 @@ bool print_charges() {
   std::iota(structure.species.begin(), structure.species.end(), 0);
   kokkr::GreenOptions options;
   options.lmax = 1;
-  options.zone_sites = 19;
+  options.zone_sites = 19;  // these two are for speed, and give rough charges
+  options.screening.cluster_sites = 13;
   kokkr::Execution execution;
   execution.ranks = kokkr::ranks_of(MPI_COMM_WORLD);
   execution.groups = 1;
