@@ -1,11 +1,13 @@
-# Libxc and spglib are on by default where they are found, and required once they are on. Not every
-# build of them has a package file, so their files are looked for by name.
+# These libraries are on by default where they are found, and required once they are on. Not every
+# build of them has a package file, so their files are looked for by name. One may be all headers.
 function(kokkr_find_optional name header library purpose)
   string(TOUPPER ${name} key)
   find_path(${key}_INCLUDE_DIR ${header} HINTS ${${name}_ROOT} PATH_SUFFIXES include)
-  find_library(${key}_LIBRARY ${library} HINTS ${${name}_ROOT} PATH_SUFFIXES lib lib64)
+  if(library)
+    find_library(${key}_LIBRARY ${library} HINTS ${${name}_ROOT} PATH_SUFFIXES lib lib64)
+  endif()
   set(found OFF)
-  if(${key}_INCLUDE_DIR AND ${key}_LIBRARY)
+  if(${key}_INCLUDE_DIR AND (${key}_LIBRARY OR NOT library))
     set(found ON)
   endif()
   option(KOKKR_ENABLE_${key} "Use ${name}, for ${purpose}" ${found})
@@ -24,3 +26,4 @@ endfunction()
 
 kokkr_find_optional(Libxc xc.h xc "the built-in potentials")
 kokkr_find_optional(Spglib spglib.h symspg "fewer k-points")
+kokkr_find_optional(Gemmi gemmi/cif.hpp "" "CIF files")

@@ -40,6 +40,7 @@ add_executable(kokkr
   poisson.cpp
   progress.cpp
   propagate.cpp
+  run.cpp
   save_system.cpp
   solve.cpp
   states.cpp

@@ -32,7 +32,7 @@ class GreenRun {
         provenance_{"green", file.text, run.report.build, input.fingerprint} {
     if (arguments.output.empty()) problem_.options.keep_green = false;
     if (!keeps_checkpoint(arguments)) return;
-    checkpoint_.emplace(io::Checkpoint::Options{arguments.output + ".checkpoint", input.fingerprint,
+    checkpoint_.emplace(io::Checkpoint::Options{checkpoint_folder(), input.fingerprint,
                                                 detail::RecordLayout(problem_.options).size,
                                                 arguments.checkpoint_interval},
                         arguments.restart, world_);
@@ -43,11 +43,11 @@ class GreenRun {
   }
 
   Exit run() {
-    if (finished_earlier()) {
-      run_.tell(fmt::format("{} is complete already", arguments_.output));
-      return Exit::done;
-    }
     for (const std::string& line : io::describe(problem_)) understand(line);
+    if (problem_.contour)
+      problem_.energies = detail::first_energies(*problem_.contour, problem_.options);
+    if (repeat_finished()) return Exit::done;
+    if (world_.is_root()) require_disk();
     const detail::Ending ending = plan() ? solve() : detail::Ending::stopped;
     run_.phases.enter("output");
     count_effort();
@@ -68,13 +68,40 @@ class GreenRun {
  private:
   detail::RecordStore& store() { return checkpoint_ ? *checkpoint_ : in_memory_; }
 
-  /// So that the rest of a chain of jobs costs nothing.
-  bool finished_earlier() {
+  /// As the root sees it, since the ranks may have started in different folders.
+  std::filesystem::path checkpoint_folder() const {
+    return world_.broadcast(std::filesystem::absolute(arguments_.output + ".checkpoint"));
+  }
+
+  /// Gives a finished job's table, plot and report again, so that the rest of a chain of jobs costs
+  /// and loses nothing.
+  bool repeat_finished() {
     if (!arguments_.restart || !checkpoint_ || checkpoint_->resumed()) return false;
-    const bool complete = world_.is_root() &&
-                          (arguments_.plot.empty() || std::filesystem::exists(arguments_.plot)) &&
-                          io::is_converged_output(arguments_.output, provenance_.fingerprint);
-    return world_.any(complete);
+    std::optional<io::FinishedGreen> finished;
+    // A system is saved on the way to the results.
+    if (world_.is_root() &&
+        (arguments_.system.path.empty() || std::filesystem::exists(arguments_.system.path)))
+      finished = io::read_finished_green(arguments_.output, provenance_.fingerprint);
+    if (finished) {
+      run_.tell(fmt::format(
+          "{} is complete already{}", arguments_.output,
+          finished->has_errors
+              ? ""
+              : ", with the defaults of an earlier version and no estimate of its errors"));
+      problem_.energies = {finished->energies, {}, finished->fermi};
+      run_.report.figures = finished->figures;
+      run_.report.groups["seconds_of_the_job"] = finished->seconds;
+      add_to_report(finished->summary);
+      print_result(io::green_table(problem_, finished->summary));
+      write_plot(finished->summary);
+    }
+    return world_.any(finished.has_value());
+  }
+
+  /// The checkpoint is about as large as the output, and stays until that is whole.
+  void require_disk() const {
+    const double bytes = io::green_output_bytes(problem_);
+    io::require_disk(arguments_.output, checkpoint_ && !checkpoint_->resumed() ? 2 * bytes : bytes);
   }
 
   void understand(const std::string& line) {
@@ -87,6 +114,9 @@ class GreenRun {
       run_.tell(fmt::format("rank {}: {}", rank, setting.placement.ranks[rank]));
     if (arguments_.execution.cpu_helps && !setting.helper)
       run_.tell("--cpu-helps does nothing here: it needs a GPU, and Kokkos 4 or later with OpenMP");
+    if (checkpoint_ && checkpoint_->damaged_parts() > 0)
+      run_.tell(fmt::format("{} of the checkpoint's parts are damaged, so their work is done again",
+                            checkpoint_->damaged_parts()));
     if (arguments_.restart && checkpoint_)
       run_.tell(checkpoint_->found_outdated() ? "the checkpoint was made with the settings of an "
                                                 "earlier version, so its work is done again"
@@ -107,7 +137,6 @@ class GreenRun {
 
     run_.phases.enter("setup");
     std::optional<Contour>& contour = problem_.contour;
-    if (contour) problem_.energies = detail::first_energies(*contour, problem_.options);
     // Saving a system needs all potentials, of which a rank keeps only its own.
     std::optional<detail::GreenProblem> whole;
     if (!arguments_.system.path.empty() && world_.is_root()) whole = problem_;
@@ -191,19 +220,26 @@ class GreenRun {
     const auto collate = [&](detail::GreenSink* sink) {
       summary = solver_->collect(problem_.potentials, problem_.energies, store(), sink);
       if (world_.is_root()) print_result(io::green_table(problem_, summary));
+      return summary;
     };
     if (arguments_.output.empty()) {
       collate(nullptr);
     } else {
-      io::write_green(world_, arguments_.output, provenance_, problem_,
-                      [&](detail::GreenSink& sink) { collate(&sink); });
+      io::Report so_far = run_.report;
+      so_far.seconds = run_.phases.seconds();
+      io::write_green(world_, arguments_.output, provenance_, problem_, so_far,
+                      [&](detail::GreenSink& sink) { return collate(&sink); });
     }
-    if (!arguments_.plot.empty() && world_.is_root())
-      io::write_text(arguments_.plot, io::to_svg({io::dos_plot(problem_, summary)}));
+    write_plot(summary);
     return summary;
   }
 
-  Exit judge(const detail::GreenSummary& summary, detail::Ending ending) {
+  void write_plot(const detail::GreenSummary& summary) const {
+    if (!arguments_.plot.empty() && world_.is_root())
+      io::write_text(arguments_.plot, io::to_svg({io::dos_plot(problem_, summary)}));
+  }
+
+  void add_to_report(const detail::GreenSummary& summary) {
     std::map<std::string, double>& figures = run_.report.figures;
     figures.insert({{"applications", summary.all_applications},
                     {"blocks", summary.blocks},
@@ -215,12 +251,16 @@ class GreenRun {
                       {"charge_error", summary.charge_error}});
     figures["error_over_precision"] = summary.excess;
     run_.report.tables["choices"] = choices_made(summary, problem_.energies);
+  }
+
+  Exit judge(const detail::GreenSummary& summary, detail::Ending ending) {
+    add_to_report(summary);
     std::map<std::string, double>& seconds = run_.phases.seconds();
     run_.tell(fmt::format(
         "{:.0f} of {:.0f} Green blocks converged: {:.0f} applications in {:.2f} s, {:.1f} GFlop/s; "
         "the operator took {:.2f} s{}",
         summary.blocks - summary.blocks_not_converged, summary.blocks, summary.all_applications,
-        seconds["solve"], 1e-9 * figures["solver_flops_per_second"],
+        seconds["solve"], 1e-9 * run_.report.figures["solver_flops_per_second"],
         seconds["operator"] + seconds["plan"] + seconds["load"],
         solver_->setting().machine->capacity().loads_beside ? " beside that" : ""));
     run_.report.message = why_failed(summary, problem_.options, problem_.energies);
@@ -257,14 +297,15 @@ Exit green(const GreenArguments& arguments, Run& run) {
         !arguments.restart && std::isinf(arguments.wall_time),
         "--restart and --wall-time need an output file, beside which the checkpoint goes");
   }
-  run.check_report({arguments.input, arguments.output, arguments.plot, system});
+  const Run::Paths outputs{arguments.output, arguments.plot, system};
+  run.protect(outputs, {arguments.input});
   io::require_hdf5(arguments.output);
   io::require_hdf5(system);
   const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
   io::GreenInput input = io::parse_green_input(file);
-  run.check_report(input.files);
-  run.world.together([] {});  // bad input ends all ranks before any starts its GPU
-  run.start_on_all_ranks({arguments.output, arguments.plot, system}, input.files);
+  run.protect(outputs, input.files);
+  run.agree_on_input(input.fingerprint);
+  run.start_on_all_ranks();
   return GreenRun(arguments, run, file, std::move(input)).run();
 }
 

@@ -8,8 +8,8 @@
 namespace kokkr::driver {
 
 Exit info(Run& run) {
-  run.check_report({});
-  run.start_on_all_ranks({}, {});
+  run.protect({}, {});
+  run.start_on_all_ranks();
   const std::vector<std::string> ranks = detail::find_placement(run.world).ranks;
   if (!run.world.is_root()) return Exit::done;
   for (const auto& [name, value] : run.report.build) fmt::print("{:14}{}\n", name, value);

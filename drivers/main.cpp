@@ -6,6 +6,7 @@
 #include <kokkr/base/memory.hpp>
 
 #include "command_line.hpp"
+#include "stop.hpp"
 
 namespace kokkr::driver {
 namespace {
@@ -52,7 +53,10 @@ Exit finish(Exit exit, Run& run) {
     run.report.figures.emplace(
         "host_bytes", run.world.reduce(detail::peak_host_bytes(), detail::Reduction::greatest));
     run.report.joules = run.energy.gather(run.world);
-    if (!run.report_path.empty() && run.world.is_root())
+    if (run.report_path.empty() || !run.world.is_root()) return Exit::done;
+    // After a failure it is not known which files the input names.
+    const bool failed = exit == Exit::bad_input || exit == Exit::environment;
+    if (!failed || !io::holds_other_than_a_report(run.report_path))
       io::write_text(run.report_path, io::to_json(run.report));
     return Exit::done;
   };
@@ -92,6 +96,16 @@ Exit run_command_line(std::vector<std::string> arguments) {
     parser = parser->get_subcommands().front();
     run.report.command += (run.report.command.empty() ? "" : " ") + parser->get_name();
   }
+  if (const std::optional<std::string> variable = detail::sign_of_other_ranks();
+      variable && world->size() == 1) {
+    run.tell(fmt::format(
+        "kokkr: {} says that this is one of several ranks, but this kokkr was built without MPI, "
+        "or "
+        "with another than the launcher's, so each would do the whole job. Start it alone, or "
+        "build it with this MPI. For separate jobs, unset the launcher's variables",
+        *variable));
+    return Exit::environment;
+  }
   if (!run.report_path.empty()) run.measure_energy();
   return finish(guarded(command, run), run);
 }
@@ -104,6 +118,7 @@ int main(int argc, char** argv) try {
   // results.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  kokkr::driver::clear_up_on_signals();
   return static_cast<int>(kokkr::driver::run_command_line({argv + 1, argv + argc}));
 } catch (...) {  // not even a message could be printed
   return static_cast<int>(kokkr::driver::Exit::environment);

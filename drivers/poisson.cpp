@@ -99,26 +99,32 @@ Exit solve_in_rectangle(const detail::PoissonProblem& problem, const detail::Sta
 }  // namespace
 
 Exit poisson(const StatesArguments& arguments, Run& run) {
-  run.check_report({arguments.input, arguments.output, arguments.potential});
+  run.protect({arguments.output, arguments.potential}, {arguments.input});
   io::require_hdf5(arguments.output);
   const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
   const io::PoissonInput input = io::parse_poisson_input(file);
-  run.check_report(input.files);
+  run.protect({arguments.output, arguments.potential}, input.files);
   for (const std::string& warning : input.warnings) run.tell("kokkr: " + warning);
   const auto* in_space = std::get_if<detail::HartreeProblem>(&input.problem);
   if (in_space != nullptr) detail::require_fft();
   detail::require(in_space != nullptr || arguments.potential.empty(),
                   "--potential needs poisson.density in {}", arguments.input);
-  run.world.together([] {});
-  run.start_on_all_ranks({arguments.output, arguments.potential}, input.files);
+  const auto* in_plane = std::get_if<detail::PoissonProblem>(&input.problem);
+  const double points = in_space != nullptr ? in_space->density.box.size()
+                                            : 1.0 * in_plane->points[0] * in_plane->points[1];
+  if (run.world.is_root()) {
+    io::require_disk(arguments.output, sizeof(double) * points);
+    io::require_disk(arguments.potential, io::cube_value_bytes * points);
+  }
+  run.agree_on_input(input.fingerprint);
+  run.start_on_all_ranks();
   if (arguments.gpu_aware_mpi) run.require_gpu_aware_mpi();
 
   const detail::StateSetting setting{
       run.world, {}, detail::find_placement(run.world).sharers, arguments.gpu_aware_mpi};
   const io::Provenance provenance{"poisson", file.text, run.report.build};
   if (in_space != nullptr) return solve_in_space(*in_space, setting, arguments, provenance, run);
-  return solve_in_rectangle(std::get<detail::PoissonProblem>(input.problem), setting, arguments,
-                            provenance, run);
+  return solve_in_rectangle(*in_plane, setting, arguments, provenance, run);
 }
 
 }  // namespace kokkr::driver

@@ -13,6 +13,20 @@ namespace {
 /// Of the norm. Beyond it the time step is too long for the result to mean much.
 constexpr double largest_drift = 1e-3;
 
+/// Empty if the spectrum has the strength of its electrons. Projectors change the sum rule itself.
+std::string why_sum_rule_fails(const detail::StatesProblem& problem, double strength) {
+  const double electrons = problem.count * problem.occupation;
+  if (std::abs(strength / electrons - 1) <= (problem.hamiltonian.projectors.empty() ? 0.05 : 0.3))
+    return "";
+  return fmt::format(
+      "the spectrum has a strength of {:.3g}, where the sum rule asks for {:g}. Its lines must lie "
+      "below pi / (2 time_step), and the run needs enough steps to show them{}",
+      strength, electrons,
+      problem.hamiltonian.periodic
+          ? ". In a periodic box, the states must also fade on some plane across the kick"
+          : "");
+}
+
 }  // namespace
 
 Exit propagate(const StatesArguments& arguments, Run& run) {
@@ -31,6 +45,9 @@ Exit propagate(const StatesArguments& arguments, Run& run) {
 
   run.phases.enter("propagate");
   const StatesRun::Setup setup = complex_space(lowest.problem().count);
+  if (const detail::HamiltonianProblem& problem = lowest.problem().hamiltonian; problem.periodic)
+    setup.hamiltonian->cut_box_at(
+        detail::thinnest_planes(problem.potential.box, lowest.results().density));
   std::optional<ProgressDisplay> display(std::in_place);
   const detail::Trajectory trajectory =
       detail::propagate(*setup.space, *setup.hamiltonian, start, lowest.problem().occupation,
@@ -55,9 +72,14 @@ Exit propagate(const StatesArguments& arguments, Run& run) {
   const Exit exit = lowest.judge();
   run.tell(fmt::format("{} steps in {:.2f} s; the norm moved by {:.1e}",
                        trajectory.times.size() - 1, run.phases.seconds()["propagate"], drift));
-  if (drift <= largest_drift) return exit;
-  run.report.message = fmt::format("the norm has moved by {:.1e}; take a shorter time_step", drift);
-  return Exit::not_converged;
+  if (trajectory.strength) run.report.figures["strength"] = *trajectory.strength;
+  if (!(drift <= largest_drift)) {
+    run.report.message =
+        fmt::format("the norm has moved by {:.1e}; take a shorter time_step", drift);
+  } else if (exit == Exit::done && trajectory.strength) {
+    run.report.message = why_sum_rule_fails(lowest.problem(), *trajectory.strength);
+  }
+  return run.report.message.empty() ? Exit::done : Exit::not_converged;
 }
 
 }  // namespace kokkr::driver

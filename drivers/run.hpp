@@ -28,21 +28,20 @@ struct Run {
 
   explicit Run(detail::Communicator& ranks) : world(ranks) {}
 
-  /// Checks the outputs, and then starts Kokkos. A command reads its input first, so that an error
-  /// in it shows at once.
-  void start(Paths outputs, const Paths& inputs) {
-    outputs.emplace_back(report_path);
-    if (world.is_root()) io::check_outputs(outputs, inputs);
-    phases.enter("start");
-    runtime.emplace(kokkos_options);
-    report.build = detail::describe_build();
-    energy.add_gpu(detail::gpu_address());
-  }
+  /// On the root: refuses outputs that must not or cannot be written, and keeps other runs from
+  /// them. A command calls it at once, and again when it knows what its input names.
+  void protect(const Paths& outputs, const Paths& inputs);
+
+  /// Ends all ranks if one has failed or has read other files. Collective.
+  void agree_on_input(double fingerprint);
+
+  /// Starts Kokkos. A command reads its input first, so that an error in it shows at once.
+  void start();
 
   /// The same, with the node's cores and GPUs divided.
-  void start_on_all_ranks(const Paths& outputs, const Paths& inputs) {
+  void start_on_all_ranks() {
     kokkos_options = detail::with_binding(kokkos_options, world);
-    start(outputs, inputs);
+    start();
   }
 
   void require_gpu_aware_mpi() const {
@@ -56,14 +55,6 @@ struct Run {
     phases.observe([this](const std::string& phase) { energy.end(phase); });
   }
 
-  /// A report is written even if reading fails, so its name is checked first.
-  void check_report(const Paths& others) {
-    const std::string path = std::exchange(report_path, {});
-    if (!world.is_root()) return;
-    io::check_outputs({path}, others);
-    report_path = path;
-  }
-
   void tell(const std::string& line) const {
     if (world.is_root()) std::fputs((line + "\n").c_str(), stderr);
   }
@@ -75,6 +66,11 @@ struct Run {
   EnergyLog energy;
   detail::Phases phases{"input"};
   std::optional<detail::Runtime> runtime;
+
+ private:
+  void claim(const std::filesystem::path& output);
+
+  std::map<std::filesystem::path, io::OutputClaim> claims_;
 };
 
 /// A failure shows when the run ends: it must not keep the output files from being written.

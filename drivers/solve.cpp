@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <kokkr/base/require.hpp>
+#include <kokkr/block/scalar_matrix.hpp>
 #include <kokkr/device/host_solver.hpp>
 #include <kokkr/io/problem.hpp>
 #include <kokkr/krylov/dense_check.hpp>
@@ -21,6 +22,9 @@ constexpr int max_printed_failures = 20;
 SolveOptions options_for(const SolveArguments& arguments, const io::Problem& problem) {
   SolveOptions options;
   options.method = arguments.method;
+  // The solver's own probe sees only the largest entries.
+  if (options.method == Method::automatic && !detail::is_symmetric(problem.system.a))
+    options.method = Method::tfqmr;
   if (problem.tolerance > 0) options.tolerance = std::min(options.tolerance, *problem.tolerance);
   options.tolerance = arguments.tolerance.value_or(options.tolerance);
   options.max_iterations = arguments.max_iterations;
@@ -132,19 +136,21 @@ bool agrees_with_dense(const HostSystem& system, const io::ColumnResults& result
 
 Exit solve(const SolveArguments& arguments, Run& run) {
   if (!run.world.is_root()) return Exit::done;
-  const std::vector<std::filesystem::path> inputs{arguments.problem, arguments.rhs,
-                                                  arguments.guess};
-  run.check_report(
-      {arguments.problem, arguments.rhs, arguments.guess, arguments.output, arguments.history});
+  run.protect({arguments.output, arguments.history},
+              {arguments.problem, arguments.rhs, arguments.guess});
   if (!io::names_matrix_market(arguments.output)) io::require_hdf5(arguments.output);
-  io::check_outputs({arguments.output, arguments.history}, inputs);
+
   detail::require(arguments.tolerance.value_or(0.5) > 0 && arguments.tolerance.value_or(0.5) < 1,
                   "--tolerance is {}; it must be between 0 and 1", arguments.tolerance.value_or(0));
   io::Problem problem =
       io::read_problem({arguments.problem, arguments.rhs, arguments.guess, arguments.block_size});
   HostSystem& system = problem.system;
   if (arguments.check) detail::require_checkable(system);
-  run.start({}, {});
+  const double value_bytes =
+      io::names_matrix_market(arguments.output) ? 40 : sizeof(detail::Scalar);
+  io::require_disk(arguments.output,
+                   value_bytes * static_cast<double>(system.x.index(system.x.pattern.blocks())));
+  run.start();
 
   const SolveOptions options = options_for(arguments, problem);
   const std::string description = describe(problem, options);

@@ -2,6 +2,7 @@
 
 #include <kokkr/base/memory.hpp>
 #include <kokkr/base/require.hpp>
+#include <kokkr/eigen/resolution.hpp>
 #include <kokkr/fft/fft.hpp>
 #include <kokkr/formats/cube.hpp>
 #include <kokkr/input/input.hpp>
@@ -13,6 +14,8 @@ namespace kokkr::driver {
 
 using detail::count;
 using detail::Scalar;
+
+constexpr double largest_resolution_error = 0.02;
 
 StatesRun::StatesRun(const StatesArguments& arguments, bool propagates, Run& run)
     : arguments_(arguments),
@@ -34,18 +37,27 @@ StatesRun::StatesRun(const StatesArguments& arguments, bool propagates, Run& run
   Run::Paths outputs{arguments.output, arguments.plot, arguments.density};
   for (int entry = 0; entry < orbitals && !arguments.orbitals.empty(); ++entry)
     outputs.insert(outputs.end(), {orbital_path(entry, 0), orbital_path(entry, 1)});
-  run.world.together([] {});  // bad input ends all ranks before any starts its GPU
-  run.start_on_all_ranks(outputs, input_.files);
+  run.protect(outputs, input_.files);
+  if (run.world.is_root()) {
+    const double points = problem().hamiltonian.potential.box.size();
+    io::require_disk(arguments.output,
+                     points * (16 + (problem().keep_orbitals ? 16.0 * orbitals : 0)));
+    io::require_disk(arguments.density, points * io::cube_value_bytes);
+    if (!arguments.orbitals.empty())
+      io::require_disk(orbital_path(0, 0), points * orbitals * io::cube_value_bytes);
+  }
+  run.agree_on_input(input_.fingerprint);
+  run.start_on_all_ranks();
   setting_.sharers = detail::find_placement(run.world).sharers;
   if (arguments.gpu_aware_mpi) run.require_gpu_aware_mpi();
 }
 
 io::StatesInput StatesRun::read(bool propagates) {
-  run_.check_report({arguments_.input, arguments_.output, arguments_.plot, arguments_.density});
+  run_.protect({arguments_.output, arguments_.plot, arguments_.density}, {arguments_.input});
   io::require_hdf5(arguments_.output);
   file_ = io::read_text(arguments_.input, io::max_input_bytes);
   io::StatesInput input = io::parse_states_input(file_, propagates);
-  run_.check_report(input.files);
+  run_.protect({}, input.files);
   for (const std::string& warning : input.warnings) run_.tell("kokkr: " + warning);
   return input;
 }
@@ -92,6 +104,7 @@ void StatesRun::find_states(const Take& take) {
     }
   });
   results_ = collector.gather(run_.world);
+  resolution_error_ = run_.world.reduce(resolution_error_, detail::Reduction::greatest);
 }
 
 void StatesRun::solve_at(int k, const std::function<void(double)>& progress, const Take& take,
@@ -109,6 +122,10 @@ void StatesRun::solve_at(int k, const std::function<void(double)>& progress, con
   run_.phases.enter("output");
   if (pool_.is_root()) collector.add_levels(k, lowest.report, setup.basis->size(), space.streams());
   collector.add_states(k, lowest.states, space, *setup.hamiltonian);
+  const double error =
+      detail::resolution_error(problem().hamiltonian, problem().k_points[k], *setup.basis, lowest,
+                               space, *setup.hamiltonian, setting_);
+  resolution_error_ = std::max(resolution_error_, error);
   if (!take) return;
   const detail::StateLayout layout = space.layout();
   space.for_each({{lowest.states, detail::StateSpace::Use::read}}, [&](int batch, const auto& at) {
@@ -162,6 +179,7 @@ Exit StatesRun::judge() const {
                               {"iterations", results_.iterations},
                               {"applications", results_.applications},
                               {"residual", worst},
+                              {"resolution_error", resolution_error_},
                               {"streamed", results_.streamed ? 1 : 0},
                               {"pools", pools_},
                               {"ranks", run_.world.size()}});
@@ -169,6 +187,14 @@ Exit StatesRun::judge() const {
       fmt::format("{} states in a basis of {}: {} iterations in {:.2f} s, residuals up to {:.1e}",
                   results_.eigenvalues.size(), results_.points, results_.iterations,
                   run_.phases.seconds()["states"], worst));
+  if (results_.worst() == Outcome::converged && resolution_error_ > largest_resolution_error) {
+    const bool waves = problem().hamiltonian.kind == detail::HamiltonianProblem::Kind::plane_waves;
+    run_.report.message = fmt::format(
+        "the basis cannot resolve these states: a level's height above the potential's minimum may "
+        "be off by {:.0f} % or more; {}",
+        100 * resolution_error_, waves ? "raise basis.cutoff" : "take a smaller basis.spacing");
+    return Exit::not_converged;
+  }
   if (results_.worst() == Outcome::converged) return Exit::done;
   run_.report.message = fmt::format(
       "the states did not converge ({}); their last values and true residuals are in the output",

@@ -56,6 +56,7 @@ class StatesRun {
   detail::Communicator& pool_;
   detail::StateSetting setting_;
   detail::StatesResults results_;
+  double resolution_error_ = 0;
 };
 
 }  // namespace kokkr::driver

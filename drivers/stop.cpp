@@ -4,6 +4,8 @@
 #include <csignal>
 #include <initializer_list>
 
+#include <kokkr/text/hidden_file.hpp>
+
 namespace kokkr::driver {
 namespace {
 
@@ -15,6 +17,17 @@ static_assert(decltype(signalled)::is_always_lock_free);
 void catch_stop_signals() {
   for (const int number : {SIGTERM, SIGUSR1})
     std::signal(number, [](int /*number*/) { signalled = true; });
+}
+
+void clear_up_on_signals() {
+  const auto clear_up = [](int number) {
+    io::remove_hidden_files();
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  };
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU}) {
+    if (std::signal(number, clear_up) == SIG_IGN) std::signal(number, SIG_IGN);  // as under nohup
+  }
 }
 
 bool stop_signalled() { return signalled; }

@@ -8,4 +8,7 @@ void catch_stop_signals();
 
 bool stop_signalled();
 
+/// From now on, a signal that ends the program leaves no temporary file and no lock behind.
+void clear_up_on_signals();
+
 }  // namespace kokkr::driver

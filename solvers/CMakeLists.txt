@@ -5,6 +5,7 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/eigen/davidson.cpp
   kokkr/eigen/lanczos.cpp
   kokkr/eigen/lowest.cpp
+  kokkr/eigen/resolution.cpp
   kokkr/eigen/ritz_states.cpp
   kokkr/eigen/rmm_diis.cpp
   kokkr/eigen/states_collector.cpp

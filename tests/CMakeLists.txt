@@ -74,8 +74,10 @@ target_sources(kokkr-tests PRIVATE
   drivers/grid_command_test.cpp
   drivers/model_command_test.cpp
   drivers/ranks_test.cpp
+  drivers/safety_test.cpp
   drivers/solve_command_test.cpp
   drivers/tfqmrgpu_test.cpp
+  drivers/wrong_numbers_test.cpp
   fuzz/corpus_test.cpp
   io/cube_test.cpp
   io/green_input_test.cpp
@@ -107,6 +109,9 @@ target_sources(kokkr-tests PRIVATE
   perf/trace_test.cpp
   support/files.cpp)
 target_link_libraries(kokkr-tests PRIVATE kokkr::tfqmrgpu kokkr::io kokkr::perf HDF5::HDF5 nlohmann_json::nlohmann_json)
+if(KOKKR_ENABLE_GEMMI)
+  target_compile_definitions(kokkr-tests PRIVATE KOKKR_WITH_GEMMI)
+endif()
 add_library(kokkr-fake-nvml MODULE perf/fake_nvml.cpp)
 kokkr_configure(kokkr-fake-nvml HOST_ONLY)
 add_library(kokkr-no-locks MODULE support/no_locks.cpp)
@@ -141,8 +146,8 @@ kokkr_configure(kokkr_fuzz_target HOST_ONLY)
 target_include_directories(kokkr_fuzz_target PRIVATE .)
 target_link_libraries(kokkr_fuzz_target PRIVATE kokkr::io)
 if(KOKKR_BUILD_FUZZERS)
-  foreach(parser cube green_input juelich_potential kkrnano_dump machine matrix_market must_potential
-                 potential_table power_trace structure)
+  foreach(parser cube green_input juelich_potential juelich_element kkrnano_dump machine matrix_market
+                 must_potential potential_table power_trace structure)
     add_executable(kokkr-fuzz-${parser} fuzz/target.cpp)
     target_compile_definitions(kokkr-fuzz-${parser} PRIVATE KOKKR_PARSER="${parser}")
     target_include_directories(kokkr-fuzz-${parser} PRIVATE .)

@@ -82,12 +82,14 @@ void add_to_report(const TraceEnergy& found, io::Report& report) {
 }  // namespace
 
 Exit energy(const EnergyArguments& arguments, Run& run) {
-  run.check_report({arguments.trace, arguments.plot});
+  run.protect({arguments.plot}, {arguments.trace});
   if (!run.world.is_root()) return Exit::done;
-  io::check_outputs({arguments.plot}, {arguments.trace});
+
   const io::TraceFile file =
       io::parse_power_trace(io::read_text(arguments.trace, io::max_trace_bytes));
-  if (!file.ignored.empty()) run.tell(fmt::format("these columns hold no power: {}", file.ignored));
+  if (!file.ignored.empty())
+    run.tell(fmt::format("these columns hold no power, or one that is counted already: {}",
+                         file.ignored));
   run.phases.enter("analyse");
   const TraceEnergy found = detail::analyse_trace(file.trace, arguments.options);
   if (found.cut_off) run.tell("the trace begins or ends within a phase, which may be incomplete");

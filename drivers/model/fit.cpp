@@ -159,11 +159,11 @@ std::string fit_line(const std::string& phase, const detail::PhaseModel& model) 
 }  // namespace
 
 Exit fit(const FitArguments& arguments, Run& run) {
-  run.check_report({arguments.output});
+  run.protect({arguments.output}, {});
   const int lmax = static_cast<int>(std::lround(std::sqrt(arguments.block_size))) - 1;
   detail::require((lmax + 1) * (lmax + 1) == arguments.block_size,
                   "--block is {}; it must be (lmax + 1)^2", arguments.block_size);
-  run.start_on_all_ranks({arguments.output}, {});
+  run.start_on_all_ranks();
   Calibrator calibrator(arguments, lmax, run);
   const detail::MachineModel machine = calibrator.calibrate();
   if (!run.world.is_root()) return Exit::done;

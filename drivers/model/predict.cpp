@@ -85,8 +85,7 @@ Subject from_jacobi(const PredictArguments& arguments, double iterations,
 Subject from_input(const PredictArguments& arguments, const MachineModel& machine, Run& run) {
   io::GreenInput input = io::parse_green_input(io::read_text(arguments.input, io::max_input_bytes));
   input.files.emplace_back(arguments.machine);
-  run.check_report(input.files);
-  io::check_outputs({arguments.plot}, input.files);
+  run.protect({arguments.plot}, input.files);
   const auto problem = std::make_shared<detail::GreenProblem>(std::move(input.problem));
   std::vector<std::string> notes;
   std::vector<double> applications;
@@ -109,7 +108,7 @@ Subject from_input(const PredictArguments& arguments, const MachineModel& machin
     applications.assign(problem->energies.points.size(),
                         *arguments.iterations * (problem->options.method == Method::tfqmr ? 2 : 1));
   } else {
-    run.start({}, {});
+    run.start();
     run.phases.enter("probe");
     run.tell("solving a few sources to count their iterations; --iterations saves that");
     const std::shared_ptr<detail::Machine> here = detail::default_machine();
@@ -158,9 +157,9 @@ std::vector<Forecast> scale_up(const Subject& subject, std::optional<int> wanted
 }  // namespace
 
 Exit predict(const PredictArguments& arguments, Run& run) {
-  run.check_report({arguments.input, arguments.machine, arguments.plot});
+  run.protect({arguments.plot}, {arguments.input, arguments.machine});
   if (!run.world.is_root()) return Exit::done;
-  io::check_outputs({arguments.plot}, {arguments.input, arguments.machine});
+
   const bool jacobi = !arguments.jacobi.empty();
   const bool has_input = !arguments.input.empty();
   detail::require(

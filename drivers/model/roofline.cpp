@@ -37,14 +37,14 @@ io::Plot roofline_plot(const std::string& name, const detail::Processor& process
 }  // namespace
 
 Exit roofline(const RooflineArguments& arguments, Run& run) {
-  run.check_report({arguments.machine, arguments.plot});
+  run.protect({arguments.plot}, {arguments.machine});
   if (!run.world.is_root()) return Exit::done;
-  io::check_outputs({arguments.plot}, {arguments.machine});
+
   std::string name;
   detail::Processor processor;
   std::vector<KernelRate> kernels;
   if (arguments.machine.empty()) {
-    run.start({}, {});
+    run.start();
     run.phases.enter("measure");
     const std::map<std::string, std::string> facts(run.report.build.begin(),
                                                    run.report.build.end());

@@ -207,8 +207,7 @@ TEST_P(BasesOnRanks, OneToFourAgree) {
     Values all = result("states" + threads + options, states, "eigenvalues", ranks);
     for (const Scalar value : output("density")) all.push_back(value);
     for (const Scalar value : output("orbitals")) all.emplace_back(std::abs(value));
-    for (const Scalar value : result("propagate" + threads, timed, "dipole", ranks))
-      all.push_back(value);
+    for (const Scalar value : dipole_alone(threads, timed, ranks)) all.push_back(value);
     return all;
   };
   const Values expected = results("", 1);

@@ -80,7 +80,10 @@ TEST_F(Density, KeysOfTheOtherSolverAreRefused) {
 TEST_F(Density, OneToFourRanksAgree) {
   KOKKR_NEEDS_RANKS();
   for (const auto& [box, boundary] : {std::pair(small, "free"), {{{3, 1, 2}}, "periodic"}}) {
-    const std::string text = input(box, gaussian, boundary);
+    const Vector3 middle = box.position({box.counts[0] / 2, box.counts[1] / 2, box.counts[2] / 2});
+    const std::string text = input(
+        box, [&middle](const Vector3& r) { return std::exp(-40 * dot(r - middle, r - middle)); },
+        boundary);
     const Values expected = result("poisson", text, "potential");
     for (const int ranks : {2, 3, 4})
       EXPECT_LT(

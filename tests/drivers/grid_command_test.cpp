@@ -110,7 +110,9 @@ TEST_F(GridCommands, TheKickedOscillatorFollowsItsClosedForm) {
   for (const char* method :
        {"time_step = 0.005", "time_step = 0.005\norder = 8", "method = 'lanczos'\ntime_step = 0.05",
         "method = 'lanczos'\ntime_step = 1"}) {
-    const Values dipole = result("propagate", kicked_line + std::string(method), "dipole");
+    const std::string input = kicked_line + std::string(method);
+    const Values dipole =
+        input.back() == '1' ? dipole_alone("", input) : result("propagate", input, "dipole");
     Values exact;
     for (const Scalar time : output("time"))
       exact.insert(exact.end(), {0.5 * std::sin(2.0 * time), 0, 0});
@@ -206,8 +208,7 @@ TEST_F(GridCommands, OneToFourRanksAgree) {
        "eigenvalues", 1e-10},
       {"states", "potential = { harmonic = 1, box = [2] }\nsolver.tolerance = 1e-10", "density",
        1e-8},
-      {"propagate", crystal() + timed + "basis = { shape = 'spheres', radius = 2.5 }", "dipole",
-       1e-7},
+
       {"poisson", "poisson = { box = 1, points = [3, 20], uniform = 1 }", "potential", 1e-15},
       {"poisson", "poisson = { box = 1, points = [23, 5], sine = [2, 1] }", "potential", 1e-15}};
   for (const auto& [command, input, name, tolerance] : cases) {
@@ -217,6 +218,11 @@ TEST_F(GridCommands, OneToFourRanksAgree) {
       EXPECT_LT(distance(result(options, input, name, ranks), expected), tolerance)
           << input << ranks;
   }
+  const std::string kicked = crystal() + timed + "basis = { shape = 'spheres', radius = 2.5 }";
+  const Values dipole = dipole_alone(" --kokkos-num-threads=1", kicked);
+  for (const int ranks : {2, 3, 4})
+    EXPECT_LT(distance(dipole_alone(" --kokkos-num-threads=1", kicked, ranks), dipole), 1e-7)
+        << ranks;
 }
 
 }  // namespace

@@ -166,7 +166,7 @@ TEST_F(Ranks, EndTogetherWithOneMessage) {
   // A link to nowhere lets the run begin, and fails its first checkpoint.
   fs::create_symlink("absent", folder / "out.h5.checkpoint");
   expect_one(run(2, "-o out.h5 : -n 1 kokkr green in.toml -o out.h5 --checkpoint-interval 0"), 1,
-             "cannot write out.h5.checkpoint");
+             "out.h5.checkpoint/part-");
 }
 
 TEST_F(Ranks, MayChangeAtEachRestart) {

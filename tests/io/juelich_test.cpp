@@ -19,7 +19,13 @@ TEST(JuelichPotentials, GainTheirNucleus) {
   const std::string plain = juelich();
   const std::string with_radii = replaced(plain.substr(0, plain.find(" -1.0D")), " 1 1", " 1 0") +
                                  "0 1 -1\n0.1 1 -1\n0.3 1 -1\n0.7 1 -1\n1.5 1 -1\n";
-  for (const std::string& text : {plain, juelich(""), "a title\r\n" + plain, with_radii}) {
+  for (const std::string& text :
+       {plain, juelich(""), "a title\r\n" + plain, with_radii,
+        replaced(plain, "-1.1D+00", "-1.1D+00  p3/2  -1.2D+00  p1/2"),
+        std::string("a title\nRWS = 1.0 S1 = 1.5 IRS1 = 5 BR = .1\nZTOTI = 2.0 ZVALI= 0.0\n 1s "
+                    "-.11D+01\n-1 -1 -1 -1\n-1\nEND*\n"),
+        std::string("GENERAL POTENTIAL MESH\n# He Z = 2.0\n6 1.5 1.5 1.4 # alat\n5 0 "
+                    "0\n0.6931471805599453 0.1\n0.4 0 0\n0 1\n-1 -1 -1 -1\n-1\n")}) {
     const io::PotentialFile file = io::parse_potentials({"file", text});
     ASSERT_EQ(file.entries.size(), 1U);
     EXPECT_THAT(file.entries[0].values,
@@ -27,10 +33,9 @@ TEST(JuelichPotentials, GainTheirNucleus) {
   }
 }
 
-TEST(JuelichPotentials, ThatAreDamagedOrFullAreRefused) {
+TEST(JuelichPotentials, ThatAreDamagedAreRefused) {
   const std::pair<std::string, const char*> cases[] = {
-      {replaced(juelich(), "-1.1D+00\n", "-1.1D+00\n 484 208 49 1\n"),
-       "file:9: this is a full-potential file"},
+
       {replaced(juelich(), " 5\n", " 6\n"), "ends after 5 of 6"},
       {replaced(juelich(), " 1 1", " 2 1"), "core state 2 of 2"},
       {juelich() + "1.0 2.0\n", "belong to no potential"},
@@ -54,6 +59,15 @@ TEST(JuelichPotentials, ServeSpinsAndSites) {
     const Species& species = problem.potentials.species.at(problem.structure.species[site]);
     return std::lround((std::get<RadialTable>(species.potential(spin)).values.back() + 4) / -1.5);
   };
+  const std::string full =
+      replaced(replaced(juelich(), "-1.1D+00\n", "-1.1D+00\n 5 2 9 1\n"), "6.0 1.4", "6.0 0.7") +
+      " 7\n 0.1 0.2 0.3\n 1\n";
+  folder.write("full", full + full);
+  EXPECT_THAT([&] { with("potential = 'full'\nentry = 1"); },
+              refuses("species.He.spherical_part = true"));
+  EXPECT_NEAR(
+      with("potential = 'full'\nentry = 1\nspherical_part = true").potentials.species[0].radius,
+      0.7, 1e-12);
   EXPECT_EQ(with("potential = 'pair'").potentials.spins, 2);
   EXPECT_EQ(depth(with("potential = 'pair'"), 0, 1), 2);
   EXPECT_EQ(depth(with("potential = 'two'\n[kkr]\nspins = 2"), 0, 1), 3);

@@ -44,6 +44,10 @@ TEST(Plots, KeepUsersTextAsTextAndLeaveOutNan) {
   EXPECT_THAT(svg, Not(HasSubstr("nan")));
 }
 
+TEST(Plots, AreUtf8WhateverTheirText) {
+  EXPECT_THAT(io::to_svg({io::Plot{"L\xFCg \u00fc", "", "", {}}}), HasSubstr("L\uFFFDg \u00fc"));
+}
+
 TEST(Plots, TakeOnePointOrNone) {
   for (const io::Curve& curve : {io::Curve{"a", {}}, io::Curve{"a", {{0.5, 0}}}}) {
     EXPECT_THAT(io::to_svg({io::Plot{"", "", "", {curve}}}),

@@ -1,4 +1,5 @@
 #include <kokkr/formats/potential.hpp>
+#include <kokkr/input/commands.hpp>
 
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -34,9 +35,62 @@ TEST(MustPotentials, GiveRvOnALogarithmicMesh) {
   }
 }
 
+TEST(MustPotentials, HaveSpinUpFirstAndAZeroOfTheirOwn) {
+  const std::string up = replaced(must, "    1   0.0000000000000D+00", "    2   0.0D+00  Xx1  0") +
+                         " 1 0\n 1 0 -1 -1.5 " + std::string(5, '\0') + "\n";
+  const std::string down = replaced(std::string(must).substr(std::string(must).find(" Xx")),
+                                    "-0.5D+00\n", "-0.5D+00\n   0.25D+00 zero\n");
+  const io::PotentialFile file = io::parse_potentials({"file", up + down});
+  ASSERT_TRUE(file.two_spins && file.entries.size() == 2 && !file.is_full);
+  EXPECT_EQ(file.entries[0].values.back(), -0.75);
+  EXPECT_EQ(file.entries[1].values.back(), -0.5);
+  EXPECT_EQ(parse_table(replaced(up, "Xx1  0", "Xx1  1") + down).values.back(), -0.5);
+  EXPECT_TRUE(io::parse_potentials({"file", up + down + "  4  15  5  5\n"}).is_full);
+  EXPECT_THAT([] { parse_table(std::string("1 2\n2 2\n\0\0\n3 2\n4 2\n", 19)); },
+              refuses("not UTF-8"));
+}
+
+TEST(MustPotentials, OfAMagnetShowIfTheyLackRelativity) {
+  KOKKR_NEEDS(reference_data("kkr/formats"));
+  const auto relativistic = [](const std::string& element) {
+    return io::parse_green_input(
+               {reference_data("kkr/formats") / "in.toml",
+                fmt::format(
+                    "structure = {{ lattice = 'bcc', constant = 5.4, species = '{0}' "
+                    "}}\nspecies.{0}.potential = '{0}_mt_v'\nenergies.points = [[0.5, 0.1]]",
+                    element)})
+        .problem.potentials.relativistic;
+  };
+  EXPECT_EQ(relativistic("Fe"), false);
+  EXPECT_EQ(relativistic("Ni"), std::nullopt);
+}
+
+TEST(PotentialTables, InOtherUnitsAreRefused) {
+  const std::string rows = "\n1 2\n2 2\n3 2\n4 2\n";
+  for (const char* heading : {"# r in Bohr, V in Hartree", "r (Bohr)  V (Hartrees)\n---- ----",
+                              "# units: V [Ha]\n# r  V", "r V\nBohr eV", "r (A)  V (Ry)",
+                              "r/\u00c5 V", "r  V*r", "r  r * V(r)", "r  r*Veff", "r_nm,V_eV"})
+    EXPECT_THAT([&] { parse_table(heading + rows); }, refuses("the heading is")) << heading;
+  for (const char* heading : {"r V", "r (a.u.)  V (Ry)", "# a = 3.61 angstrom, E_F = 8.8 eV",
+                              "Hartree potential of an atom in a crystal", "# has Bohr as units"})
+    EXPECT_EQ(parse_table(heading + rows).radii.size(), 4U) << heading;
+}
+
+TEST(PotentialTables, OfAnElementMustHaveItsNucleus) {
+  const Scratch folder;
+  folder.write("rv", "0.001 -57.9\n0.01 -56\n0.1 -40\n1 -4\n2 -0.1\n");
+  EXPECT_THAT(
+      [&] {
+        io::parse_green_input({folder / "in.toml",
+                               "structure = { lattice = 'fcc', constant = 6.7, species = 'Cu' }\n"
+                               "species.Cu.potential = 'rv'\nenergies.points = [[0.5, 0.1]]"});
+      },
+      refuses("Does it hold r V"));
+}
+
 TEST(MustPotentials, ThatAreDamagedAreRefused) {
   EXPECT_THAT([] { parse_table(replaced(must, "    1 ", "    2 ")); },
-              refuses("file:2: the potential has 2 spins"));
+              refuses("file:2: this line announces 2 spins"));
   EXPECT_THAT([] { parse_table(replaced(must, "    5 7", " 5000")); },
               refuses("ends after 11 of 5000"));
   EXPECT_THAT([] { parse_table(replaced(must, "-0.30D+01", "*********")); },

@@ -74,5 +74,27 @@ TEST(PowerTrace, NamesWhatIsWrong) {
     EXPECT_THAT([&] { trace_in(entry.first); }, refuses(entry.second));
 }
 
+TEST(PowerTraces, CountEachDeviceOnce) {
+  for (const char* heading :
+       {"power.draw.average [W], power.draw [W]", "gpu max [W], gpu avg [W]", "CorWatt, PkgWatt"}) {
+    const io::TraceFile file =
+        io::parse_power_trace({"log", fmt::format("time, {}\n0, 1, 2\n1, 1, 2\n", heading)});
+    ASSERT_EQ(file.trace.size(), 1U) << heading;
+    EXPECT_EQ(file.trace[0].samples[0].watts, 2) << heading;
+  }
+}
+
+TEST(PowerTraces, AcrossAChangeOfTheClockAreRefused) {
+  const auto parse = [](const char* before, const char* after) {
+    std::string text = "time, gpu [W]\n";
+    for (int second = 10; second < 30; ++second)
+      text += fmt::format(fmt::runtime(second < 20 ? before : after), second) + ", 100\n";
+    return io::parse_power_trace({"log", text}).trace[0].samples.back().seconds;
+  };
+  EXPECT_THAT([&] { parse("01:30:{}", "02:30:{}"); }, refuses("the clock jumps by 3601 s"));
+  EXPECT_THAT([&] { parse("02:30:{}", "01:30:{}"); }, refuses("the clock jumps by -3599 s"));
+  EXPECT_EQ(parse("01:30:{}+01:00", "02:30:{}+02:00"), 19);
+}
+
 }  // namespace
 }  // namespace kokkr::test

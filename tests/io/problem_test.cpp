@@ -106,12 +106,12 @@ TEST_F(Problems, BadHdf5NamesTheDataset) {
       refuses("p.h5: the file cannot be read: truncated"));
 }
 
-TEST_F(Problems, AScalarMatrixIsFilledUpWithTheIdentity) {
+TEST_F(Problems, AScalarMatrixIsFilledUpWithADiagonalOfItsSize) {
   const std::string a = market_file("a", "3 3 4\n1 1 2\n1 2 3\n2 2 4\n3 3 5\n");
   const io::Problem problem = io::read_problem({a, "", market_file("x", "3 1 1\n3 1 7\n"), 2});
   EXPECT_TRUE(problem.made_up_rhs);
   EXPECT_EQ(problem.system.order, 3);
-  EXPECT_EQ(problem.system.a.values, (Values{2, 3, 0, 4, 5, 0, 0, 1}));
+  EXPECT_EQ(problem.system.a.values, (Values{2, 3, 0, 4, 5, 0, 0, 5}));
   EXPECT_EQ(problem.system.b.values, (Values{5, 4, 5, 0}));
   EXPECT_EQ(problem.system.x.values, (Values{0, 0, 7, 0}));
 }

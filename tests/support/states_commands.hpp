@@ -44,6 +44,13 @@ class StatesCommands : public testing::Test {
     EXPECT_EQ(finished.exit_code, 0) << finished.err;
     return output(name);
   }
+  /// Of a propagation that is no fit for a spectrum, and says so.
+  Values dipole_alone(const std::string& options, const std::string& input, int ranks = 1) const {
+    const Finished finished = attempt("propagate" + options, input, ranks);
+    EXPECT_EQ(finished.exit_code, 3);
+    EXPECT_NE(finished.err.find("sum rule"), std::string::npos) << finished.err;
+    return output("dipole");
+  }
   Values levels(const std::string& input) const { return result("states", input, "eigenvalues"); }
   Values output(const char* name) const { return Dataset(folder / "out.h5", name).values; }
   double figure(const char* name) const {

@@ -1,3 +1,4 @@
+#include <array>
 #include <limits>
 #include <tuple>
 
@@ -72,10 +73,45 @@ HostBlocks cut_into_blocks(const ScalarMatrix& matrix, int block_rows, int block
 }
 
 HostBlocks cut_operator(ScalarMatrix matrix, int block_size) {
-  for (; matrix.rows % block_size != 0; ++matrix.rows, ++matrix.columns) {
-    matrix.entries.push_back({matrix.rows, matrix.rows, 1});
-  }
+  double scale = 0;  // of the last row
+  for (auto entry = matrix.entries.rbegin();
+       entry != matrix.entries.rend() && entry->row + 1 == matrix.rows; ++entry)
+    scale = std::max(scale, std::abs(entry->value));
+  for (; matrix.rows % block_size != 0; ++matrix.rows, ++matrix.columns)
+    matrix.entries.push_back({matrix.rows, matrix.rows, scale > 0 ? scale : 1});
   return cut_into_blocks(matrix, block_size, block_size);
+}
+
+bool is_symmetric(const HostBlocks& blocks) {
+  constexpr double rounding = 1e-12;
+  const BlockPattern& pattern = blocks.pattern;
+  const int size = blocks.rows;
+  std::vector<double> largest(std::size_t{1} * pattern.rows() * size);
+  using Place = std::array<int, 3>;  // a block's row, column and number
+  std::vector<Place> places;
+  for (int row = 0; row < pattern.rows(); ++row) {
+    for (int block = pattern.row_start()[row]; block < pattern.row_start()[row + 1]; ++block) {
+      places.push_back({row, pattern.column()[block], block});
+      for (int k = 0; k < size * size; ++k) {
+        double& scale = largest[row * size + k / size];
+        scale = std::max(scale, std::abs(blocks.values[blocks.index(block, k / size, k % size)]));
+      }
+    }
+  }
+  std::sort(places.begin(), places.end());
+  for (const auto& [row, column, block] : places) {
+    const auto mirror = std::lower_bound(places.begin(), places.end(), Place{column, row, 0});
+    const bool has_mirror = mirror != places.end() && (*mirror)[0] == column && (*mirror)[1] == row;
+    for (int k = 0; k < size * size; ++k) {
+      const int i = k / size;
+      const int j = k % size;
+      const Scalar image = has_mirror ? blocks.values[blocks.index((*mirror)[2], j, i)] : 0;
+      if (std::abs(blocks.values[blocks.index(block, i, j)] - image) >
+          rounding * std::min(largest[row * size + i], largest[column * size + j]))
+        return false;
+    }
+  }
+  return true;
 }
 
 int suitable_block_size(const ScalarMatrix& matrix) {

@@ -26,8 +26,12 @@ ScalarMatrix entries_of(const HostBlocks& blocks);
 /// Takes a tidy matrix. Zeros fill up the last blocks.
 HostBlocks cut_into_blocks(const ScalarMatrix& matrix, int block_rows, int block_columns);
 
-/// The same for a square matrix, whose last block is filled up with the identity.
+/// The same for a square matrix, whose last block is filled up with a diagonal of its own size.
 HostBlocks cut_operator(ScalarMatrix matrix, int block_size);
+
+/// Whether each entry of a square matrix equals its mirror image, but for rounding on the scale of
+/// their two rows.
+bool is_symmetric(const HostBlocks& blocks);
 
 /// The largest of 16, 8 and 4 for which an eighth of the blocks' elements are entries, or else 1.
 int suitable_block_size(const ScalarMatrix& matrix);

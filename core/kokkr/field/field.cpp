@@ -93,6 +93,47 @@ Field without_far_faces(const Field& field) {
   return result;
 }
 
+std::array<std::vector<double>, 3> plane_sums(const Box& box, const std::vector<double>& values) {
+  std::array<std::vector<double>, 3> sums;
+  for (int axis = 0; axis < 3; ++axis) sums[axis].resize(box.counts[axis]);
+  for (int index = 0; index < box.size(); ++index) {
+    const Index3 at = box.place(index);
+    for (int axis = 0; axis < 3; ++axis) sums[axis][at[axis]] += std::abs(values[index]);
+  }
+  return sums;
+}
+
+Index3 thinnest_planes(const Box& box, const std::vector<double>& density) {
+  const auto sums = plane_sums(box, density);
+  Index3 planes{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<double>& own = sums[axis];
+    const double noise = 1e-12 * std::accumulate(own.begin(), own.end(), 0.0);
+    const auto around = [&](int plane) {
+      return own[plane] + own[(plane > 0 ? plane : count(own)) - 1] + noise;
+    };
+    int thinnest = 0;
+    for (int plane = 1; plane < count(own); ++plane)
+      thinnest = around(plane) < 0.999 * around(thinnest) ? plane : thinnest;
+    if (2 * around(thinnest) < around(0)) planes[axis] = thinnest;
+  }
+  return planes;
+}
+
+double share_cut_off(const Field& density) {
+  constexpr double slowest_decay = 0.9;
+  double share = 0;
+  for (const std::vector<double>& sums : plane_sums(density.box, density.values)) {
+    const double total = std::accumulate(sums.begin(), sums.end(), 0.0);
+    for (const auto& [face, next] :
+         {std::pair(sums[0], sums.at(1)), std::pair(sums.back(), sums.end()[-2])}) {
+      const double decay = face < slowest_decay * next ? face / next : slowest_decay;
+      if (face > 0) share += face / total * decay / (1 - decay);
+    }
+  }
+  return share;
+}
+
 void visit_sphere(const Box& box, const Vector3& centre, double radius,
                   const std::function<void(const Index3&)>& visit) {
   Index3 low{};

@@ -87,6 +87,16 @@ bool repeats_its_faces(const Field& field);
 
 Field without_far_faces(const Field& field);
 
+/// For each axis, the sums of the values' sizes over the planes across it.
+std::array<std::vector<double>, 3> plane_sums(const Box& box, const std::vector<double>& values);
+
+/// Along each axis of a periodic density, the plane before which it is thinnest. That is the first,
+/// unless another is clearly better.
+Index3 thinnest_planes(const Box& box, const std::vector<double>& density);
+
+/// An estimate of the part of a density that lies beyond its box, from its decay at the faces.
+double share_cut_off(const Field& density);
+
 // Parts of a box.
 
 /// Calls `visit` for the points within a sphere, be they in the box or beyond it.

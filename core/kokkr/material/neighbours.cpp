@@ -164,4 +164,22 @@ double NeighbourSearch::mean_nearest_distance(const std::vector<int>& sites) con
   return std::accumulate(distances.begin(), distances.end(), 0.0) / count(distances);
 }
 
+Structure without_repeated_atoms(const Structure& structure, double distance) {
+  Structure enclosed = structure;
+  enclose(enclosed);
+  const NeighbourSearch search(enclosed);
+  Structure distinct{structure.cell, {}, {}, structure.periodic};
+  std::vector<bool> is_repeated(structure.sites());
+  for (int site = 0; site < structure.sites(); ++site) {
+    if (is_repeated[site]) continue;
+    distinct.positions.push_back(structure.positions[site]);
+    distinct.species.push_back(structure.species[site]);
+    for (const Neighbour& other : search.in_any_order(structure.positions[site], distance)) {
+      if (structure.species[other.image.site] == structure.species[site])
+        is_repeated[other.image.site] = true;
+    }
+  }
+  return distinct;
+}
+
 }  // namespace kokkr::detail

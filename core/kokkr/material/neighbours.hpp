@@ -74,4 +74,8 @@ class NeighbourSearch {
   std::vector<Image> binned_;  // each site's image in the first cell
 };
 
+/// Of the atoms of one species that are within `distance` of each other, also across the cell's
+/// faces, only the first stays.
+Structure without_repeated_atoms(const Structure& structure, double distance);
+
 }  // namespace kokkr::detail

@@ -92,6 +92,34 @@ void detail::enclose(Structure& structure) {
   }
 }
 
+// Each vector is shortened by the others, and by their sum and difference, until none can be.
+void detail::straighten(Structure& structure) {
+  constexpr double very_skew = 20;  // by so much, the edges' product is too large
+  std::array<Vector3, 3> cell = structure.cell;
+  const auto repeating = [&](int axis) {
+    return structure.periodic[axis % 3] ? cell[axis % 3] : Vector3{};
+  };
+  double gain = 1;
+  for (int step = 0, idle = 0; idle < 3 && step < 1000; ++step, ++idle) {
+    const int axis = step % 3;
+    const Vector3 a = repeating(axis + 1);
+    const Vector3 b = repeating(axis + 2);
+    for (const Vector3& other : {a, b, a + b, a - b}) {
+      const Vector3 own = repeating(axis);
+      if (length(other) < thinnest_cell) continue;
+      const Vector3 shorter = own - std::round(dot(own, other) / dot(other, other)) * other;
+      if (!(length(shorter) < (1 - 1e-9) * length(own))) continue;
+      gain *= length(own) / length(shorter);
+      cell[axis] = shorter;
+      idle = -1;
+    }
+  }
+  bool is_thin = false;
+  for (int axis = 0; axis < 3 && structure.dimensions() == 3; ++axis)
+    is_thin = is_thin || 1 / length(structure.reciprocal(axis)) < thinnest_cell;
+  if (gain > very_skew || is_thin) structure.cell = cell;
+}
+
 void detail::open_at_vacuum(Structure& structure) {
   constexpr double vacuum = 14;  // between the nuclei on its two sides, in Bohr
   for (int axis = 0; axis < 3; ++axis) {

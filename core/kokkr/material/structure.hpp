@@ -98,6 +98,9 @@ namespace detail {
 /// are a little longer than the atoms reach.
 void enclose(Structure& structure);
 
+/// Replaces the vectors of a very skew cell by short ones that span the same lattice.
+void straighten(Structure& structure);
+
 /// Ends the repetition along each cell vector that crosses a wide vacuum, and moves the atoms by
 /// that vector so that they lie together.
 void open_at_vacuum(Structure& structure);

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <new>
 
 #include <kokkr/base/error.hpp>
@@ -55,5 +56,24 @@ std::vector<double> Communicator::reduce(std::vector<double> values, Reduction r
 }
 
 void* Communicator::node_memory(std::size_t bytes) { return memory_.emplace_back(bytes).data(); }
+
+std::optional<std::string> sign_of_other_ranks() {
+  const std::pair<const char*, int> alone[] = {// their values for a single process
+                                               {"OMPI_COMM_WORLD_SIZE", 1},
+                                               {"PMI_SIZE", 1},
+                                               {"MV2_COMM_WORLD_SIZE", 1},
+                                               {"SLURM_STEP_NUM_TASKS", 1},
+                                               {"JSM_NAMESPACE_SIZE", 1},
+                                               {"PALS_LOCAL_SIZE", 1},
+                                               {"PMIX_RANK", 0},
+                                               {"PMI_RANK", 0},
+                                               {"PALS_RANKID", 0},
+                                               {"ALPS_APP_PE", 0}};
+  for (const auto& [name, value] : alone) {
+    if (const char* text = std::getenv(name); text != nullptr && std::atoi(text) > value)
+      return name;
+  }
+  return std::nullopt;
+}
 
 }  // namespace kokkr::detail

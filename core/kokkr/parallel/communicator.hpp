@@ -146,6 +146,9 @@ class Communicator : NoCopy {
 /// All processes that mpirun or srun started, or this one alone. Once in a program.
 std::unique_ptr<Communicator> start_communicator();
 
+/// The variable by which a launcher says that it has started more than this process.
+std::optional<std::string> sign_of_other_ranks();
+
 template <class T>
 Parcels<T> Communicator::all_to_all(Parcels<T> outgoing) {
   static_assert(std::is_trivially_copyable_v<T>);

@@ -37,6 +37,16 @@ void validate_table(const RadialTable& table, const Species& species, double nea
         "has a nucleus with Z = {:.3g}, but {} has Z = {}. Is it of another element, or not in "
         "Rydberg?",
         z, chemical_symbol(species.atomic_number), species.atomic_number);
+  // A shallow well may be a model. A deep one under an element's name has lost its nucleus.
+  const int first = radii[0] > 0 ? 0 : 1;
+  const double innermost = table.values[first] / radii[first];
+  if (z == 0 && species.atomic_number > 0 && radii[0] < 0.01 &&
+      std::abs(innermost) > 0.9 * species.atomic_number + 1)
+    key.fail(
+        "has V = {:.4g} Ry at r = {:.2g}, where the nucleus of {} makes it {:.4g}. Does it hold r "
+        "V, or V without the nucleus?",
+        innermost, radii[first], chemical_symbol(species.atomic_number),
+        -2 * species.atomic_number / radii[first]);
 }
 
 void validate_species(const Species& species, int spins, double nearest) {

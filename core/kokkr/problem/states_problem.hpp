@@ -110,6 +110,8 @@ struct Trajectory {
 
   /// Oscillator strength per Ry, along the kick.
   std::vector<double> spectrum_energies, spectrum;
+  /// Its integral, as far as the time step resolves it. The sum rule makes that the electrons.
+  std::optional<double> strength;
 };
 
 }  // namespace kokkr::detail

@@ -19,6 +19,9 @@ class Hamiltonian {
   /// Gives each value of the states on the potential's grid to one of the ranks.
   virtual void sample(const double* x, const Take& take) = 0;
 
+  /// In a periodic box the position jumps by an edge before these planes, which are at first 0.
+  virtual void cut_box_at(const Index3& planes) = 0;
+
   /// y = (wave . r) x
   virtual void apply_position(const Vector3& wave, const double* x, double* y) = 0;
 

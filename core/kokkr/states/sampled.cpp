@@ -62,7 +62,11 @@ const Array<Vector3, StateExecution>& SampledHamiltonian::positions() {
   if (std::exchange(has_positions_, true)) return positions_;
   world_.together([&] {
     std::vector<Vector3> found;
-    for (const Index3& at : places()) found.push_back(box_.position(at));
+    for (Index3 at : places()) {
+      for (int axis = 0; axis < 3; ++axis)
+        at[axis] += cuts_[axis] > 0 && at[axis] < cuts_[axis] ? box_.counts[axis] : 0;
+      found.push_back(box_.position(at));
+    }
     positions_ = array_from(StateExecution(), "kokkr::positions", found);
   });
   return positions_;

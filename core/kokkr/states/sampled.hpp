@@ -27,6 +27,10 @@ struct Samples {
 class SampledHamiltonian : public Hamiltonian {
  public:
   void sample(const double* x, const Take& take) final;
+  void cut_box_at(const Index3& planes) final {
+    cuts_ = planes;
+    has_positions_ = false;
+  }
   void apply_position(const Vector3& wave, const double* x, double* y) final;
   Vector3 dipole(const double* x) final;
 
@@ -50,6 +54,7 @@ class SampledHamiltonian : public Hamiltonian {
   Box box_;
   Vector3 bloch_;
   Communicator& world_;
+  Index3 cuts_{};
   bool has_positions_ = false;
   Array<Vector3, StateExecution> positions_;
 };

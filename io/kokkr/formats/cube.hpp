@@ -8,6 +8,7 @@
 
 namespace kokkr::io {
 
+inline constexpr double cube_value_bytes = 13.2;  // as kokkr writes them
 inline constexpr double max_cube_bytes = 16e9;
 
 /// What a file cannot tell.

@@ -5,6 +5,7 @@
 
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/formats/potential.hpp>
+#include <kokkr/text/units.hpp>
 
 namespace kokkr::io {
 namespace {
@@ -42,11 +43,37 @@ Fields columns_of(std::string_view line) {
   return {fields[0].substr(0, fields[0].size() - second.size()), std::string(second)};
 }
 
-/// The line above the numbers must not announce other units, or r V.
+/// Whether a line speaks of other units than Bohr and Rydberg. One that follows a number, as in
+/// "a = 3.61 angstrom", is that number's.
+bool names_other_units(const std::string& line) {
+  static const std::regex word(R"([-+.,\d]*\d\.?|(?:[a-z]|\xC3\x85|\xC3\xA5)+|[^\s])");
+  static const std::regex not_a_unit("potential|term|energy|fock|part|plus|and|[-+]");
+  const Fields words(std::sregex_token_iterator(line.begin(), line.end(), word), {});
+  for (std::size_t k = 0; k < words.size(); ++k) {
+    const std::string before = k > 0 ? words[k - 1] : "";
+    const std::string after = k + 1 < words.size() ? words[k + 1] : "";
+    const bool is_announced = before.find_first_of("([/_") == 0 || before == "in";
+    if (to_number(before) || to_number(words[k]) ||
+        (words[k][0] == 'h' && std::regex_match(after, not_a_unit)))
+      continue;
+    // These are also words, or begin "a.u.".
+    if ((words[k] == "a" || words[k] == "as" || words[k] == "has" || words[k] == "pm") &&
+        (!is_announced || words[k].back() == 's' || after == "." || after == "=" ||
+         (before == "in" && after.size() > 1)))
+      continue;
+    for (const Quantity quantity : {Quantity::length, Quantity::energy}) {
+      if (with_unit("1 " + words[k], quantity).value_or(1) != 1) return true;
+    }
+  }
+  return false;
+}
+
+/// No line above the numbers may announce other units, or r V.
 void check_heading(const Scanner& heading) {
-  static const std::regex foreign(
-      R"([\[(/_] *(ev|ha|hartree|angstrom|ang|nm|\xC3\x85)([^a-z]|$)|(^|[^a-z])r\*?v([^a-z]|$))");
-  if (std::regex_search(lower_case(heading.rest().substr(0, 200)), foreign)) {
+  static const std::regex product(
+      R"((^|[^a-z])(r( *(\*|\xC2\xB7|\xC3\x97) *| (x|times) |\.?)v|v[a-z_]*(\(r\))? *(\*|\xC2\xB7|\xC3\x97) *r([^a-z]|$)))");
+  const std::string line = lower_case(heading.rest().substr(0, 300));
+  if (names_other_units(line) || std::regex_search(line, product)) {
     heading.fail("the heading is {}, but the columns must be r in Bohr and V in Rydberg",
                  excerpt(heading.rest()));
   }
@@ -64,7 +91,7 @@ void check_not_a_row(const Scanner& line) {
 
 class TableParser {
  public:
-  explicit TableParser(const TextFile& file) : scanner_(file), heading_(file) {}
+  explicit TableParser(const TextFile& file) : scanner_(file) {}
 
   RadialTable parse() {
     while (scanner_.next_line()) {
@@ -72,7 +99,7 @@ class TableParser {
       const bool numeric = !fields.empty() && to_number(with_point(fields[0]));
       if (!numeric && (fields.empty() || table_.radii.empty())) check_not_a_row(scanner_);
       if (table_.radii.empty() && !numeric) {
-        heading_ = scanner_;
+        if (headings_.size() < 1000) headings_.push_back(scanner_);
       } else if (!fields.empty()) {
         add_row(fields);
       }
@@ -81,7 +108,7 @@ class TableParser {
       scanner_.fail("found {} rows of r and V; a table needs at least {}", table_.radii.size(),
                     RadialTable::min_points);
     }
-    check_heading(heading_);
+    std::for_each(headings_.begin(), headings_.end(), check_heading);
     if (table_.radii[0] > table_.radii[1]) {
       std::reverse(table_.radii.begin(), table_.radii.end());
       std::reverse(table_.values.begin(), table_.values.end());
@@ -120,7 +147,8 @@ class TableParser {
     table_.values.push_back(r * v);
   }
 
-  Scanner scanner_, heading_;
+  Scanner scanner_;
+  std::vector<Scanner> headings_;
   RadialTable table_;
   bool seen_comma_ = false, seen_point_ = false;
 };

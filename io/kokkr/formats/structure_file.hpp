@@ -1,4 +1,4 @@
-// Atoms from extended XYZ and from VASP's POSCAR.
+// Atoms from the files of other programs; docs/files.md describes them.
 #pragma once
 
 #include <map>
@@ -37,15 +37,33 @@ struct NamedStructure {
   std::map<std::string, int> numbers_;
 };
 
-NamedStructure parse_xyz(const TextFile& file);
+/// What a file leaves open.
+struct StructureChoices {
+  std::optional<int> frame = {};        // from 0, or from the end if negative
+  std::vector<std::string> types = {};  // the names of the species 1, 2, ...
+  bool needs_names = true;              // false if the input gives all sites new species
 
-/// Nothing if the file does not begin like one.
-std::optional<NamedStructure> parse_poscar(const TextFile& file);
+  /// Which of a file's frames is meant. Throws an InputError if that is not clear.
+  std::size_t frame_of(const TextFile& file, std::size_t frames) const;
+
+  /// `line` is blamed if the type has no name.
+  std::string name_of(int type, const Scanner& line) const;
+};
+
+/// The element that a label such as Fe2+ or Cu_pv begins with.
+std::optional<std::string_view> element_of(std::string_view label);
+
+NamedStructure parse_xyz(const TextFile& file, const StructureChoices& choices);
+
+/// Each gives nothing if the file does not begin like one.
+std::optional<NamedStructure> parse_poscar(const TextFile& file, const StructureChoices& choices);
+std::optional<NamedStructure> parse_cif(const TextFile& file, const StructureChoices& choices);
+std::optional<NamedStructure> parse_lammps_data(const TextFile& file,
+                                                const StructureChoices& choices);
+std::optional<NamedStructure> parse_lammps_dump(const TextFile& file,
+                                                const StructureChoices& choices);
 
 /// Tells the format from the content.
-inline NamedStructure parse_structure(const TextFile& file) {
-  std::optional<NamedStructure> poscar = parse_poscar(file);
-  return poscar ? std::move(*poscar) : parse_xyz(file);
-}
+NamedStructure parse_structure(const TextFile& file, const StructureChoices& choices = {});
 
 }  // namespace kokkr::io

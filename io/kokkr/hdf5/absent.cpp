@@ -3,6 +3,7 @@
 #include <kokkr/formats/stored_system.hpp>
 #include <kokkr/hdf5/shared_file.hpp>
 #include <kokkr/results/checkpoint.hpp>
+#include <kokkr/results/green_output.hpp>
 
 namespace kokkr::io {
 
@@ -27,7 +28,8 @@ void write_hdf5(const std::filesystem::path& path, const Provenance& /*provenanc
 void write_shared_hdf5(detail::Communicator& /*world*/, const std::filesystem::path& path,
                        const Provenance& /*provenance*/,
                        const std::function<void(const Hdf5Writer&)>& /*declare*/,
-                       const std::function<void(const SharedFile&)>& /*fill*/) {
+                       const std::function<void(const SharedFile&)>& /*fill*/,
+                       const std::function<void(const Hdf5Writer&)>& /*finish*/) {
   require_hdf5(path);
 }
 
@@ -41,12 +43,15 @@ CheckpointPart read_part(const std::filesystem::path& path, std::size_t /*record
   return {};
 }
 
-bool is_converged_output(const std::filesystem::path& /*path*/, double /*fingerprint*/) {
-  return false;
+bool is_intact_part(const std::filesystem::path& /*path*/) { return false; }
+
+std::optional<FinishedGreen> read_finished_green(const std::filesystem::path& /*path*/,
+                                                 double /*fingerprint*/) {
+  return std::nullopt;
 }
 
 // No writer is ever made.
-void SharedFile::write_scalar(const std::string& /*path*/, double /*value*/) const {}
+
 void SharedFile::write(const std::string& /*path*/, const Shape& /*first*/,
                        const Shape& /*extents*/, const Values& /*values*/) const {}
 void Hdf5Writer::declare(const std::string& /*path*/, const Shape& /*shape*/,

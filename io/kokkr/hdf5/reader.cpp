@@ -2,6 +2,7 @@
 
 #include <kokkr/base/memory.hpp>
 #include <kokkr/base/require.hpp>
+#include <kokkr/hdf5/checksum.hpp>
 #include <kokkr/hdf5/reader.hpp>
 #include <kokkr/text/text.hpp>
 
@@ -166,6 +167,32 @@ std::vector<T> Hdf5Reader::unchecked(const std::string& path) const {
 template std::vector<int> Hdf5Reader::unchecked(const std::string&) const;
 template std::vector<double> Hdf5Reader::unchecked(const std::string&) const;
 template std::vector<Scalar> Hdf5Reader::unchecked(const std::string&) const;
+
+std::vector<std::string> Hdf5Reader::texts(const std::string& path) const {
+  std::vector<std::string> found;
+  for (char* text :
+       read<char*>(path, [](hid_t /*stored*/) { return element_type(Values::Type::text); })) {
+    found.emplace_back(text != nullptr ? text : "");
+    H5free_memory(text);
+  }
+  return found;
+}
+
+std::map<std::string, double> Hdf5Reader::scalars(const std::string& group) const {
+  return blaming(group, [&] {
+    std::map<std::string, double> found;
+    visit_datasets(file_, group, [&](const std::string& name) {
+      if (const auto numbers = unchecked<double>(group + "/" + name); numbers.size() == 1)
+        found[name] = numbers[0];
+    });
+    return found;
+  });
+}
+
+bool Hdf5Reader::matches_checksum() const {
+  const std::optional<double> stored = number_attribute(checksum_attribute);
+  return !stored || *stored == blaming("/", [&] { return checksum_of(file_); });
+}
 
 std::optional<double> Hdf5Reader::number_attribute(const std::string& name) const {
   return blaming(name, [&]() -> std::optional<double> {

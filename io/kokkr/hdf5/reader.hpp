@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,14 @@ class Hdf5Reader {
   /// As kokkr wrote them, finite or not. For int, double and Scalar.
   template <class T>
   std::vector<T> unchecked(const std::string& path) const;
+
+  std::vector<std::string> texts(const std::string& path) const;
+
+  /// The scalars below a group, by their paths from it.
+  std::map<std::string, double> scalars(const std::string& group) const;
+
+  /// False if the file has a checksum, and its numbers have another.
+  bool matches_checksum() const;
 
   /// Of the root.
   std::optional<double> number_attribute(const std::string& name) const;

@@ -67,18 +67,11 @@ void SharedFile::write(const std::string& path, const Shape& first, const Shape&
   }
 }
 
-void SharedFile::write_scalar(const std::string& path, double value) const {
-  if (file_ == nullptr) return;
-  Handle data(H5Dopen2(*file_, path.c_str(), H5P_DEFAULT));
-  if (world_.is_root())
-    checked(H5Dwrite(data, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, &value));
-  data.close();
-}
-
 void write_shared_hdf5(detail::Communicator& world, const std::filesystem::path& path,
                        const Provenance& provenance,
                        const std::function<void(const Hdf5Writer&)>& declare,
-                       const std::function<void(const SharedFile&)>& fill) {
+                       const std::function<void(const SharedFile&)>& fill,
+                       const std::function<void(const Hdf5Writer&)>& finish) {
   const Handle access = file_access();
   const bool parallel = let_all_ranks_write(world, access);
   const auto write = [&](const std::filesystem::path& temporary) {
@@ -91,6 +84,13 @@ void write_shared_hdf5(detail::Communicator& world, const std::filesystem::path&
     world.together([&] { fill(SharedFile(world, file ? &*file : nullptr, parallel)); });
     world.together([&] {
       if (file) file->close();
+    });
+    world.together([&] {
+      if (!world.is_root()) return;
+      Handle whole(H5Fopen(temporary.c_str(), H5F_ACC_RDWR, file_access()));
+      finish(Hdf5Writer(whole));
+      Hdf5Writer(whole).seal();
+      whole.close();
     });
   };
   world.is_root() ? write_whole(path, write) : write({});

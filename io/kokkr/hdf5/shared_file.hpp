@@ -18,9 +18,6 @@ class SharedFile {
   void write(const std::string& path, const Shape& first, const Shape& extents,
              const Values& values) const;
 
-  /// The root's value.
-  void write_scalar(const std::string& path, double value) const;
-
   /// A box, where each rank has some of the `all` indices of the dimension after the `leading`
   /// ones. They first go to ranks that each have a range, since scattered writes are slow.
   template <class T>
@@ -70,10 +67,12 @@ class SharedFile {
   bool parallel_;
 };
 
-/// The root calls `declare` to lay the file out, and then all call `fill`. Collective.
-void write_shared_hdf5(detail::Communicator& world, const std::filesystem::path& path,
-                       const Provenance& provenance,
-                       const std::function<void(const Hdf5Writer&)>& declare,
-                       const std::function<void(const SharedFile&)>& fill);
+/// The root calls `declare` to lay the file out, then all call `fill`, and then the root calls
+/// `finish`. Collective.
+void write_shared_hdf5(
+    detail::Communicator& world, const std::filesystem::path& path, const Provenance& provenance,
+    const std::function<void(const Hdf5Writer&)>& declare,
+    const std::function<void(const SharedFile&)>& fill,
+    const std::function<void(const Hdf5Writer&)>& finish = [](const Hdf5Writer& /*file*/) {});
 
 }  // namespace kokkr::io

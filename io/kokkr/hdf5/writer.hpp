@@ -82,6 +82,9 @@ class Hdf5Writer {
   }
   void explain_outcomes(const std::string& path) const;
 
+  /// Adds the checksum of all numbers, which must be there by now.
+  void seal() const;
+
  private:
   void attribute(const std::string& path, const std::string& name, Values::Type type,
                  const void* value) const;

@@ -54,14 +54,16 @@ void read_regions(const Input& basis, detail::HamiltonianProblem& problem) {
     shape.fail("asks for spheres around atoms, but the potential has none");
 }
 
-GridChoice::GridChoice(const Input& basis, const detail::HamiltonianProblem& problem)
+GridChoice::GridChoice(const Input& basis, const detail::HamiltonianProblem& problem,
+                       double default_spacing)
     : spacing_(basis["spacing"]),
       periodic_(problem.periodic),
       halved_(problem.fine.has_value()),
-      cutoff_(problem.cutoff) {}
+      cutoff_(problem.cutoff),
+      default_spacing_(default_spacing) {}
 
 double GridChoice::spacing() const {
-  return spacing_ ? spacing_.number(Quantity::length, 1e-4, 100) : 0.25;
+  return spacing_ ? spacing_.number(Quantity::length, 1e-4, 100) : default_spacing_;
 }
 
 double GridChoice::points(double edge, std::optional<int> given) const {

@@ -29,6 +29,7 @@ struct StatesInput {
   detail::StatesProblem problem;
   detail::Propagation propagation;
   std::vector<std::filesystem::path> files;  // the input, and those that it names
+  double fingerprint = 0;                    // of them all
   std::vector<std::string> warnings;
 };
 
@@ -39,6 +40,7 @@ StatesInput parse_states_input(const TextFile& file, bool propagates);
 struct PoissonInput {
   std::variant<detail::PoissonProblem, detail::HartreeProblem> problem;
   std::vector<std::filesystem::path> files;  // the input, and those that it names
+  double fingerprint = 0;                    // of them all
   std::vector<std::string> warnings;
 };
 

@@ -11,8 +11,8 @@ std::vector<std::string> valid_keys() {
   return keys_of(
       {{"structure.",
         "lattice constant c_over_a cell atoms fractional file periodic species seed repeat "
-        "sources empty_spheres"},
-       {"species.*.", "potential entry per_site well vacancy radius shift"},
+        "sources empty_spheres frame types"},
+       {"species.*.", "potential entry per_site well vacancy radius shift spherical_part"},
        {"kkr.",
         "lmax spins relativistic cluster_sites barrier barrier_radius zone_sites zone_radius "
         "k_mesh precision wall"},

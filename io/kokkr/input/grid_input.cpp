@@ -2,6 +2,7 @@
 #include <kokkr/formats/cube.hpp>
 #include <kokkr/input/grid_input.hpp>
 #include <kokkr/material/elements.hpp>
+#include <kokkr/material/neighbours.hpp>
 
 namespace kokkr::io {
 namespace {
@@ -18,6 +19,17 @@ detail::Index3 checked_counts(const std::array<double, 3>& counts, const Input& 
         "gives {:.3g} points in this basis; the limit is 2^30, and 2^20 along an axis", points));
   detail::require_host_memory(16 * points, "this grid");
   return {static_cast<int>(counts[0]), static_cast<int>(counts[1]), static_cast<int>(counts[2])};
+}
+
+/// A quarter of the ground state's width, or less where the highest state has shorter waves.
+double oscillator_spacing(const Input& input, const HamiltonianProblem& problem) {
+  const double strength = input["potential"]["harmonic"].number(Quantity::pure, -1e6, 1e6);
+  const int dimensions = detail::count(read_edges(input["potential"]["box"], 1, 3));
+  const int states = input["states"]["count"] ? input["states"]["count"].integer(1, 1000000) : 1;
+  const double quanta = std::pow(std::tgamma(dimensions + 1) * states, 1.0 / dimensions);
+  const double width = std::pow(std::max(strength, 1e-12), -0.25);
+  const double per_radian = problem.order >= 6 ? 1.25 : 0.45 * problem.order / 2;
+  return std::min({0.25, 0.25 * width, per_radian * width / std::sqrt(2 * quanta)});
 }
 
 /// Around the origin. A periodic box keeps its edges, and a free one its spacing.
@@ -43,6 +55,25 @@ Field oscillator(const Input& table, const GridChoice& choice, bool periodic) {
   return field;
 }
 
+/// Viewers and their converters list an atom on a face again on the opposite one.
+void drop_repeated_atoms(bool periodic, Field& field) {
+  if (field.atoms.empty()) return;
+  Structure atoms;
+  for (int axis = 0; axis < 3; ++axis) {
+    atoms.cell[axis] = field.box.counts[axis] * field.box.steps[axis];
+    atoms.periodic[axis] = periodic && field.box.counts[axis] > 1 &&
+                           field.box.counts[axis] > 0.3 * length(field.box.reciprocal(axis));
+  }
+  for (const auto& [number, position] : field.atoms) {
+    atoms.species.push_back(number);
+    atoms.positions.push_back(position);
+  }
+  atoms = detail::without_repeated_atoms(atoms, 0.1);
+  field.atoms.clear();
+  for (int site = 0; site < atoms.sites(); ++site)
+    field.atoms.push_back({atoms.species[site], atoms.positions[site]});
+}
+
 Field tabulated(const Input& table, const GridChoice& choice, bool periodic, NamedFiles& files,
                 std::vector<std::string>& warnings) {
   if (!table["unit"])
@@ -55,6 +86,7 @@ Field tabulated(const Input& table, const GridChoice& choice, bool periodic, Nam
     if (std::abs(value) > largest_potential) table["file"].fail("has values beyond 1e12 Ry");
   }
   drop_repeated_faces(table, periodic, field, warnings);
+  drop_repeated_atoms(periodic, field);
   std::array<double, 3> counts{1, 1, 1};
   for (int axis = 0; axis < 3; ++axis) {
     const int given = field.box.counts[axis];
@@ -137,7 +169,8 @@ HamiltonianProblem read_hamiltonian(const Input& input, NamedFiles& files,
   if (!table["file"] && !table["harmonic"]) table.fail("needs a file, or harmonic and box");
   HamiltonianProblem problem;
   read_basis(basis, !table["harmonic"], problem, warnings);
-  const GridChoice choice(basis, problem);
+  const GridChoice choice(basis, problem,
+                          table["harmonic"] ? oscillator_spacing(input, problem) : 0.25);
   problem.potential = table["file"] ? tabulated(table, choice, problem.periodic, files, warnings)
                                     : oscillator(table, choice, problem.periodic);
   read_regions(basis, problem);

@@ -19,7 +19,7 @@ void read_regions(const Input& basis, detail::HamiltonianProblem& problem);
 /// How many points the potential needs along an axis, for that basis.
 class GridChoice {
  public:
-  GridChoice(const Input& basis, const detail::HamiltonianProblem& problem);
+  GridChoice(const Input& basis, const detail::HamiltonianProblem& problem, double default_spacing);
 
   /// Of an axis that is so long, and has so many points already, if any. A free one is counted from
   /// its first point to its last.
@@ -35,7 +35,7 @@ class GridChoice {
 
   Input spacing_;
   bool periodic_, halved_;
-  double cutoff_;
+  double cutoff_, default_spacing_;
 };
 
 /// From the cube that a table's `key` names, with its `value` and `length_unit`.

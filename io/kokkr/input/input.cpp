@@ -265,22 +265,18 @@ void Input::fail(const std::string& message) const {
 
 NamedFiles::NamedFiles(const TextFile& file, const Input& input)
     : folder_(std::filesystem::path(file.name).parent_path()), paths_{file.name} {
-  absorb(input.canonical());
+  hash_.add(input.canonical());
 }
 
-TextFile NamedFiles::read(const Input& name, double max_bytes) {
+TextFile NamedFiles::read(const Input& name, double max_bytes, std::size_t padding) {
   paths_.push_back(folder_ / name.text());
   try {
-    TextFile file = read_text(paths_.back(), max_bytes);
-    absorb(file.text);
+    TextFile file = read_text(paths_.back(), max_bytes, padding);
+    hash_.add(file.text);
     return file;
   } catch (const InputError& error) {
     name.fail(fmt::format("names {}", error.what()));
   }
-}
-
-void NamedFiles::absorb(std::string_view text) {
-  for (const char c : text) hash_ = (hash_ ^ static_cast<unsigned char>(c)) * 0x100000001b3;
 }
 
 }  // namespace kokkr::io

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <kokkr/base/hash.hpp>
 #include <kokkr/text/text.hpp>
 #include <kokkr/text/units.hpp>
 
@@ -83,21 +84,18 @@ class NamedFiles {
   /// Names are relative to `file`, which holds `input`.
   NamedFiles(const TextFile& file, const Input& input);
 
-  TextFile read(const Input& name, double max_bytes);
+  TextFile read(const Input& name, double max_bytes, std::size_t padding = 0);
 
   /// Of the input, and of all that were read.
   const std::vector<std::filesystem::path>& paths() const { return paths_; }
 
-  /// Of the input's values and the files' contents, but not of its comments and layout. Whole, and
-  /// exact as a double.
-  double fingerprint() const { return static_cast<double>(hash_ >> 11); }
+  /// Of the input's values and the files' contents, but not of its comments and layout.
+  double fingerprint() const { return hash_.number(); }
 
  private:
-  void absorb(std::string_view text);
-
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> paths_;
-  std::uint64_t hash_ = 0xcbf29ce484222325;  // FNV-1a, which every build computes alike
+  detail::Hash hash_;
 };
 
 }  // namespace kokkr::io

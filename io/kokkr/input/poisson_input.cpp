@@ -7,6 +7,7 @@ namespace {
 using detail::PoissonProblem;
 
 constexpr int most_along_axis = 1000000;
+constexpr double most_cut_off = 1e-3;  // of a density's charge
 
 std::array<int, 2> read_pair(const Input& value) {
   const std::vector<Input> both = value.is_list() ? value.list(2, 2) : std::vector{value, value};
@@ -73,6 +74,13 @@ detail::HartreeProblem read_density(const Input& input, NamedFiles& files,
   const detail::Index3& counts = problem.density.box.counts;
   if (!problem.periodic && *std::min_element(counts.begin(), counts.end()) == 1)
     table["density"].fail("needs more than one point along each axis, for free boundaries");
+  if (const double share = problem.periodic ? 0 : detail::share_cut_off(problem.density);
+      share > most_cut_off)
+    table["density"].fail(fmt::format(
+        "has not faded at the faces of its box, so with free boundaries some {:.1f} % of its "
+        "charge would be missing. "
+        "Give a larger box; a density that truly ends there needs a plane of zeros around it",
+        100 * share / (1 + share)));
   return problem;
 }
 
@@ -111,6 +119,7 @@ PoissonInput parse_poisson_input(const TextFile& file) {
     read.problem = read_membrane(input, files);
   }
   read.files = files.paths();
+  read.fingerprint = files.fingerprint();
   return read;
 }
 

@@ -27,11 +27,12 @@ class SpeciesReader {
   Species read(const std::string& name, const Input& table, double nearest, int site) {
     table.at_most_one({"potential", "well"});
     table.at_most_one({"entry", "per_site"});
-    if (table["entry"] && !table["potential"]) table["entry"].fail("needs a potential file");
+    for (const char* key : {"entry", "shift", "spherical_part"}) {
+      if (table[key] && !table["potential"]) table[key].fail("needs a potential file");
+    }
     Species species{name, {}, nearest / 2};
     if (table["radius"]) species.radius = table["radius"].number(Quantity::length);
     if (species.radius == 0) table["radius"].fail("is 0; leave it out, and it is chosen");
-    if (table["shift"] && !table["potential"]) table["shift"].fail("needs a potential file");
 
     if (table["vacancy"].boolean_or(false)) {
       table.at_most_one({"potential", "well", "vacancy"});
@@ -72,6 +73,13 @@ class SpeciesReader {
     return spins_.value_or(has_moment ? 2 : 1);
   }
 
+  /// A magnet keeps its moment only under the equation that it was made with.
+  bool are_made_without_relativity() const {
+    return !parsed_.empty() && std::all_of(parsed_.begin(), parsed_.end(), [](const auto& file) {
+      return file.second.is_nonrelativistic;
+    });
+  }
+
   /// Each calculation counts its energies from a zero of its own.
   void require_one_zero() const {
     constexpr double same_level = 0.01;
@@ -98,7 +106,14 @@ class SpeciesReader {
  private:
   void add_from_file(const Input& table, const Input& name, int site, Species& species) {
     const auto [cached, is_new] = parsed_.try_emplace(name.text());
-    if (is_new) cached->second = parse_potentials(files_.read(name, max_potential_bytes));
+    if (is_new)
+      cached->second =
+          parse_potentials(files_.read(name, max_potential_bytes, max_potential_padding));
+    if (cached->second.is_full && !table["spherical_part"].boolean_or(false))
+      name.fail(fmt::format(
+          "is a full-potential file, and kokkr's potentials are spherical. Set "
+          "species.{}.spherical_part = true to take that part, within the muffin-tin sphere",
+          species.name));
     const std::vector<RadialTable>& entries = cached->second.entries;
     const bool alone = !table["potential"].is_list();
     const int spins =
@@ -116,7 +131,8 @@ class SpeciesReader {
       RadialTable potential = entries[atom * spins + spin];
       for (int i = 0; i < count(potential.radii); ++i)
         potential.values[i] += shift * potential.radii[i];
-      if (!table["radius"] && species.potentials.empty()) species.radius = potential.radii.back();
+      if (!table["radius"] && species.potentials.empty() && cached->second.ends_at_sphere)
+        species.radius = potential.radii.back();
 
       species.potentials.emplace_back(std::move(potential));
     }
@@ -183,6 +199,8 @@ void read_species(const Input& input, NamedStructure atoms, NamedFiles& files,
     }
   }
   problem.potentials.spins = reader.spins(problem.potentials.species);
+  if (problem.potentials.spins == 2 && reader.are_made_without_relativity())
+    problem.potentials.relativistic = false;
   reader.require_one_zero();
   problem.origins = std::move(reader.origins);
 }

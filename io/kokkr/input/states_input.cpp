@@ -107,6 +107,7 @@ StatesInput parse_states_input(const TextFile& file, bool propagates) {
     read.propagation =
         read_propagation(input["propagation"], read.problem.hamiltonian.potential.box);
   read.files = files.paths();
+  read.fingerprint = files.fingerprint();
   return read;
 }
 

@@ -60,6 +60,16 @@ NamedStructure read_atoms(const Input& table) {
   return atoms;
 }
 
+NamedStructure read_file(const Input& table, NamedFiles& files) {
+  StructureChoices choices;
+  table["frame"].read(choices.frame);
+  if (const Input types = table["types"]) {
+    for (const Input& name : types.list(1, 1000)) choices.types.push_back(name.text());
+  }
+  choices.needs_names = !table["species"];
+  return parse_structure(files.read(table["file"], max_structure_bytes), choices);
+}
+
 void read_periodic(const Input& flags, Structure& structure) {
   for (int axis = 0; flags && axis < 3; ++axis)
     structure.periodic[axis] = (flags.is_list() ? flags.list(3, 3)[axis] : flags).boolean();
@@ -105,6 +115,7 @@ NamedStructure read_structure(const Input& table, NamedFiles& files) {
   only_with(table, "atoms", {"cell", "fractional"});
   only_with(table, "lattice", {"c_over_a"});
   only_with(table, "species", {"seed"});
+  only_with(table, "file", {"frame", "types"});
   const bool crystal = !table["atoms"] && !table["file"];
   const Input place = table[crystal ? "lattice" : table["file"] ? "file" : "atoms"];
   if (!place) table.fail("needs a lattice, atoms or a file");
@@ -113,11 +124,11 @@ NamedStructure read_structure(const Input& table, NamedFiles& files) {
   if (crystal) {
     atoms.structure = make_structure(read_crystal(table));
   } else {
-    atoms =
-        table["file"] ? parse_structure(files.read(place, max_structure_bytes)) : read_atoms(table);
+    atoms = table["file"] ? read_file(table, files) : read_atoms(table);
   }
   read_periodic(table["periodic"], atoms.structure);
   read_repeat(table["repeat"], atoms.structure);
+  detail::straighten(atoms.structure);
   if (crystal || table["species"]) atoms = occupied(std::move(atoms.structure), table);
   atoms.structure = detail::validated(std::move(atoms.structure), atoms.names);
   return atoms;

@@ -1,3 +1,4 @@
+#include <fstream>
 #include <random>
 #include <sstream>
 #include <utility>
@@ -45,6 +46,12 @@ Checkpoint::Checkpoint(Options options, bool restart, detail::Communicator& worl
   std::vector<std::pair<fs::path, CheckpointPart>> found;
   std::vector<detail::FermiTrial> longest;
   for (int k = world.rank(); k < count(paths); k += world.size()) {
+    detail::require(std::ifstream(paths[k]).is_open(), "cannot read {}", paths[k].string());
+    if (!is_intact_part(paths[k])) {
+      ++damaged_parts_;
+      outdated_.push_back(paths[k]);
+      continue;
+    }
     const CheckpointPart& part = found.emplace_back(paths[k], read_part(paths[k], 0)).second;
     detail::require(part.fingerprint == options_.fingerprint,
                     "the input, or a file that it names, has changed since {} was written; restore "
@@ -64,6 +71,7 @@ Checkpoint::Checkpoint(Options options, bool restart, detail::Communicator& worl
     if (kept < std::numeric_limits<int>::max()) keep_below(kept, parts_.size() - 1);
   }
   found_outdated_ = world.any(found_outdated_);
+  damaged_parts_ = static_cast<int>(world.reduce(damaged_parts_, detail::Reduction::sum));
 }
 
 void Checkpoint::keep_below(int kept, std::size_t first) {

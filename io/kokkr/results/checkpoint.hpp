@@ -25,8 +25,8 @@ void write_part(const std::filesystem::path& path, const CheckpointPart& part,
 /// With a `record_size` of 0, the records' values are left out.
 CheckpointPart read_part(const std::filesystem::path& path, std::size_t record_size);
 
-/// Whether this is an output of `kokkr green` for that input, with all its blocks converged.
-bool is_converged_output(const std::filesystem::path& path, double fingerprint);
+/// Whether it can be read, and has the checksum that it was written with.
+bool is_intact_part(const std::filesystem::path& path);
 
 class Checkpoint final : public detail::RecordStore {
  public:
@@ -46,6 +46,9 @@ class Checkpoint final : public detail::RecordStore {
 
   /// Whether some of them were of an earlier version, whose work is done again.
   bool found_outdated() const { return found_outdated_; }
+
+  /// How many were damaged. Their work is done again too.
+  int damaged_parts() const { return damaged_parts_; }
 
   /// Saves when that is due.
   void add(detail::Records records) override;
@@ -70,6 +73,7 @@ class Checkpoint final : public detail::RecordStore {
   /// Of the parts from `first` on, only the energies below `kept` count any more.
   void keep_below(int kept, std::size_t first = 0);
 
+  int damaged_parts_ = 0;
   std::vector<Part> parts_;
   std::vector<std::filesystem::path> outdated_;  // of earlier trials
   std::size_t unsaved_values_ = 0;

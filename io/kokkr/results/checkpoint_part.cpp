@@ -43,6 +43,7 @@ void write_part(const std::filesystem::path& path, const CheckpointPart& part,
                file.dataset("/counts", {records, count_fields}, counts);
                file.dataset("/errors", {records, reals_of_record.size()}, errors);
                file.dataset("/values", {records, record_size}, part.records.values);
+               file.seal();
              });
 }
 
@@ -80,12 +81,8 @@ CheckpointPart read_part(const std::filesystem::path& path, std::size_t record_s
   return part;
 }
 
-bool is_converged_output(const std::filesystem::path& path, double fingerprint) try {
-  const Hdf5Reader file(path);
-  if (file.number_attribute("fingerprint") != fingerprint) return false;
-  const std::vector<int> codes = file.unchecked<int>("/status");
-  return std::all_of(codes.begin(), codes.end(),
-                     [](int code) { return code == static_cast<int>(Outcome::converged); });
+bool is_intact_part(const std::filesystem::path& path) try {
+  return Hdf5Reader(path).matches_checksum();
 } catch (const InputError&) {
   return false;
 }

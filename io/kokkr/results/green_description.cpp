@@ -37,7 +37,9 @@ std::string describe_kind(const std::string& name, const Namesakes& kind,
       kind.smallest,
       kind.largest - kind.smallest < 1e-4 ? "" : fmt::format(" to {:.4f}", kind.largest),
       origin != problem.origins.end() ? origin->second : "added where the structure is open",
-      problem.potentials.relativistic.value_or(kind.has_nucleus) ? "; scalar-relativistic" : "");
+      problem.potentials.relativistic.value_or(kind.has_nucleus) ? "; scalar-relativistic"
+      : kind.has_nucleus                                         ? "; not relativistic"
+                                                                 : "");
 }
 
 }  // namespace

@@ -38,8 +38,7 @@ void declare_contour(const Hdf5Writer& file, const GreenProblem& problem) {
   file.list("/weights", problem.energies.weights);
   file.dataset("/fermi_energy", {}, std::vector{problem.energies.fermi});
   file.dataset("/density_radii", {problem.potentials.species.size(), density_radii}, radii);
-  file.declare("/interstitial_charge", {}, Type::real);
-  file.declare("/charge_error", {}, Type::real);
+
   file.declare("/density", {spins, sources, density_radii}, Type::real);
   file.declare("/charges", {spins, sources, channels}, Type::real);
   if (spins == 2) file.declare("/moments", {sources, channels}, Type::real);
@@ -124,12 +123,6 @@ class FileSink final : public detail::GreenSink {
     }
   }
 
-  void take(const detail::GreenSummary& summary) override {
-    if (!problem_.contour) return;
-    file_.write_scalar("/interstitial_charge", summary.interstitial_charge);
-    file_.write_scalar("/charge_error", summary.charge_error);
-  }
-
  private:
   int sources() const { return detail::count(problem_.options.sources); }
 
@@ -137,17 +130,50 @@ class FileSink final : public detail::GreenSink {
   const GreenProblem& problem_;
 };
 
+void write_summary(const Hdf5Writer& file, const GreenProblem& problem,
+                   const detail::GreenSummary& summary, const Report& report) {
+  if (problem.contour) {
+    file.dataset("/interstitial_charge", {}, std::vector{summary.interstitial_charge});
+    file.dataset("/charge_error", {}, std::vector{summary.charge_error});
+  }
+  const Shape rows{static_cast<std::size_t>(problem.potentials.spins),
+                   problem.energies.points.size()};
+  file.dataset("/choices/zone_sites", rows, summary.zone_sites);
+  file.dataset("/choices/cluster_sites", rows, summary.cluster_sites);
+  file.dataset("/choices/k_points", rows, summary.k_points);
+  file.dataset("/error_over_precision", {}, std::vector{summary.excess});
+  for (const auto& [name, value] : report.figures)
+    file.dataset("/job/figures/" + name, {}, std::vector{value});
+  for (const auto& [name, value] : report.seconds)
+    file.dataset("/job/seconds/" + name, {}, std::vector{value});
+}
+
 }  // namespace
 
+double green_output_bytes(const GreenProblem& problem) {
+  const GreenOptions& options = problem.options;
+  const double channels = options.lmax + 1;
+  const double blocks = (options.keep_green ? 1 : 0) + options.off_diagonal_sites;
+  const double of_source = 16 * blocks * options.block_elements() + 8 * channels + 32;
+  const double sources = detail::count(options.sources);
+  const double species = detail::count(problem.potentials.species);
+  return 1.0 * problem.potentials.spins * problem.energies.size() *
+             (sources * of_source + species * 16 * channels) +
+         (problem.contour ? 8.0 * density_radii * (problem.potentials.spins * sources + species)
+                          : 0);
+}
+
 void write_green(detail::Communicator& world, const std::filesystem::path& path,
-                 const Provenance& provenance, const GreenProblem& problem,
-                 const std::function<void(detail::GreenSink&)>& collate) {
+                 const Provenance& provenance, const GreenProblem& problem, const Report& report,
+                 const std::function<detail::GreenSummary(detail::GreenSink&)>& collate) {
+  detail::GreenSummary summary;
   write_shared_hdf5(
       world, path, provenance, [&](const Hdf5Writer& file) { declare_results(file, problem); },
       [&](const SharedFile& file) {
         FileSink sink(file, problem);
-        collate(sink);
-      });
+        summary = collate(sink);
+      },
+      [&](const Hdf5Writer& file) { write_summary(file, problem, summary, report); });
 }
 
 }  // namespace kokkr::io

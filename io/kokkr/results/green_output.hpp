@@ -5,13 +5,31 @@
 #include <kokkr/problem/green_problem.hpp>
 #include <kokkr/problem/records.hpp>
 #include <kokkr/results/plot.hpp>
+#include <kokkr/results/report.hpp>
 
 namespace kokkr::io {
 
-/// `collate` gives the results to a sink. Collective.
+/// `collate` gives the results to a sink. The report has the job's figures and seconds so far.
+/// Collective.
 void write_green(detail::Communicator& world, const std::filesystem::path& path,
                  const Provenance& provenance, const detail::GreenProblem& problem,
-                 const std::function<void(detail::GreenSink&)>& collate);
+                 const Report& report,
+                 const std::function<detail::GreenSummary(detail::GreenSink&)>& collate);
+
+double green_output_bytes(const detail::GreenProblem& problem);
+
+/// What an output says of the job that made it.
+struct FinishedGreen {
+  std::vector<detail::Scalar> energies;
+  double fermi = 0;
+  detail::GreenSummary summary;
+  bool has_errors = false;  // version 0.1.0 estimated none
+  Report::Figures figures, seconds;
+};
+
+/// Nothing unless this is an intact output for that input, with all its blocks converged.
+std::optional<FinishedGreen> read_finished_green(const std::filesystem::path& path,
+                                                 double fingerprint);
 
 /// What was understood of the input: the structure, and each species.
 std::vector<std::string> describe(const detail::GreenProblem& problem);

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <kokkr/results/plot.hpp>
 
@@ -56,8 +57,11 @@ constexpr std::array colours{"#000000", "#0072b2", "#009e73", "#d55e00", "#cc79a
                              "#e69f00", "#56b4e9", "#999999", "#f0e442"};
 
 std::string escaped(std::string_view text) {
+  using Json = nlohmann::json;  // replaces what is not UTF-8
+  const std::string valid =
+      Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
   std::string xml;
-  for (const char c : text) {
+  for (const char c : valid) {
     if (c == '<' || c == '>' || c == '&') {
       xml += fmt::format("&#{};", static_cast<int>(c));
     } else {

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <cstdint>
+#include <fstream>
 
 #include <nlohmann/json.hpp>
 
@@ -49,6 +50,12 @@ std::string to_json(const Report& report) {
   for (const auto& [key, lines] : report.notes) json[key] = lines;
   for (const auto& [name, value] : report.build) json["build"][name] = value;
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+bool holds_other_than_a_report(const std::filesystem::path& path) {
+  if (!std::filesystem::is_regular_file(path) || std::filesystem::is_empty(path)) return false;
+  std::ifstream stream(path);
+  return !Json::parse(stream, nullptr, false).contains("exit_code");
 }
 
 }  // namespace kokkr::io

@@ -1,6 +1,7 @@
 // The summary of a run that --report writes, for scripts.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -28,5 +29,8 @@ struct Report {
 };
 
 std::string to_json(const Report& report);
+
+/// Whether a file holds something that is no report.
+bool holds_other_than_a_report(const std::filesystem::path& path);
 
 }  // namespace kokkr::io

@@ -36,7 +36,7 @@ std::string excerpt(std::string_view text) {
   return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "..." : "");
 }
 
-TextFile read_text(const std::filesystem::path& path, double max_bytes) {
+TextFile read_text(const std::filesystem::path& path, double max_bytes, std::size_t padding) {
   TextFile file{path.string(), {}};
   std::error_code unknown;  // a pipe has no size
   const std::uintmax_t size = std::filesystem::file_size(path, unknown);
@@ -53,8 +53,8 @@ TextFile read_text(const std::filesystem::path& path, double max_bytes) {
   for (std::string chunk(1 << 16, '\0'); stream;) {
     stream.read(chunk.data(), static_cast<std::streamsize>(chunk.size()));
     const std::string_view part(chunk.data(), stream.gcount());
-    require(part.find('\0') == std::string_view::npos,
-            "{}: not UTF-8 text; it may be binary, compressed or UTF-16", file.name);
+    require(part.find(std::string(padding + 1, '\0')) == std::string_view::npos, "{}: {}",
+            file.name, not_text);
     file.text += part;
     require_room(file.text.size());
   }
@@ -85,6 +85,12 @@ std::string_view Scanner::word() {
   return found;
 }
 
+std::vector<std::string_view> Scanner::fields() const {
+  std::vector<std::string_view> found;
+  for (Scanner line = *this; !line.line_.empty();) found.push_back(line.word());
+  return found;
+}
+
 double Scanner::number(std::string_view what, std::string_view delimiters) {
   if (line_.empty()) fail("{} is missing", what);
   const std::optional<double> value = take_number(line_, delimiters);
@@ -98,8 +104,9 @@ double Scanner::number(std::string_view what, std::string_view delimiters) {
   return *value;
 }
 
-double Scanner::whole(std::string_view what, double least, double greatest) {
-  const double value = number(what);
+double Scanner::whole(std::string_view what, double least, double greatest,
+                      std::string_view delimiters) {
+  const double value = number(what, delimiters);
   if (value != std::floor(value) || value < least || value > greatest)
     fail("{} is {}; it must be a whole number from {} to {}", what, value, least, greatest);
   return value;

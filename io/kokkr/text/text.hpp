@@ -31,8 +31,12 @@ struct TextFile {
   std::string text;
 };
 
-/// Throws an InputError if the file cannot be read, or is longer than `max_bytes`.
-TextFile read_text(const std::filesystem::path& path, double max_bytes);
+inline constexpr std::string_view not_text =
+    "not UTF-8 text; it may be binary, compressed or UTF-16";
+
+/// Throws an InputError if the file cannot be read, is longer than `max_bytes`, or has more than
+/// `padding` NULs in a row.
+TextFile read_text(const std::filesystem::path& path, double max_bytes, std::size_t padding = 0);
 
 class Scanner {
  public:
@@ -50,10 +54,14 @@ class Scanner {
   /// Each takes the next field of this line. `what` names it if it is missing or wrong.
   std::string_view word();
   double number(std::string_view what, std::string_view delimiters = {});
-  double whole(std::string_view what, double least, double greatest);
+  double whole(std::string_view what, double least, double greatest,
+               std::string_view delimiters = {});
   int integer(std::string_view what, int least, int greatest = std::numeric_limits<int>::max()) {
     return static_cast<int>(whole(what, least, greatest));
   }
+
+  /// All that are left in this line, none of which is taken.
+  std::vector<std::string_view> fields() const;
 
   void skip_line() { line_ = {}; }
 

@@ -4,6 +4,8 @@
 #include <regex>
 #include <set>
 
+#include <kokkr/base/require.hpp>
+#include <kokkr/trace/double_counting.hpp>
 #include <kokkr/trace/power_trace.hpp>
 #include <kokkr/trace/table.hpp>
 
@@ -25,6 +27,7 @@ struct Column {
   std::size_t index;
   std::string name, unit;
   bool has_plain = false, has_comma = false, maybe_thousands = false;  // its numbers so far
+  bool is_blank = false;  // in the first rows, so that it stands in for no other
 
   bool is_named(const char* pattern) const {
     return std::regex_search(lower_case(name), std::regex(pattern));
@@ -64,7 +67,7 @@ std::vector<PowerSample> tidied(std::vector<PowerSample> samples, double start) 
 
 class TraceParser {
  public:
-  explicit TraceParser(const TextFile& file) : table_(file) {
+  explicit TraceParser(const TextFile& file) : name_(file.name), table_(file) {
     std::vector<Table::Fields> rows;  // the first few
     for (Table ahead = table_; rows.size() < 200;) {
       std::optional<Table::Fields> row = ahead.next_row();
@@ -77,6 +80,7 @@ class TraceParser {
       columns.push_back(make_column(columns.size(), heading, rows[0][columns.size()]));
     take_time(columns, rows[0]);
     classify(columns, rows);
+    drop_second_measures();
   }
 
   TraceFile parse() {
@@ -92,8 +96,15 @@ class TraceParser {
     }
     if (series_.empty()) table_.line().fail("no row has a power");
     TraceFile file{{}, ignored_};
-    for (auto& [place, series] : series_)
+    for (auto& [place, series] : series_) {
+      if (const auto sample = clock_change(series.samples, clock_ && !clock_->has_zone))
+        detail::refuse(
+            "{}: the clock jumps by {:.0f} s at sample {} of {}, as if it had been set. Give the "
+            "times with their zone or in seconds, or cut the log there",
+            name_, series.samples[*sample].seconds - series.samples[*sample - 1].seconds,
+            *sample + 1, excerpt(series.name));
       file.trace.push_back({series.name, tidied(std::move(series.samples), start)});
+    }
     return file;
   }
 
@@ -141,7 +152,7 @@ class TraceParser {
       } else if (!key && !other &&
                  (column.has_unit_of(watts_in) || (!has_units && column.unit.empty())) &&
                  (fields.empty() || std::any_of(fields.begin(), fields.end(), to_reading))) {
-        powers_.push_back(column);
+        powers_.emplace_back(column).is_blank = fields.empty();
       } else {
         ignored_.push_back(column.name);
       }
@@ -149,6 +160,21 @@ class TraceParser {
     if (powers_.empty())
       table_.line().fail(
           "no column holds a power; give its unit in the heading, as in \"cpu [W]\"");
+  }
+
+  void drop_second_measures() {
+    if (powers_.size() > max_components)
+      table_.line().fail("there are more than {} components", max_components);
+    std::vector<PowerHeading> headings;
+    headings.reserve(powers_.size());
+    for (const Column& column : powers_)
+      headings.push_back(
+          {column.is_blank ? fmt::to_string(column.index) : column.name, column.unit});
+    std::vector<Column> kept;
+    for (std::size_t k = 0; k < powers_.size(); ++k)
+      is_counted_already(headings, k) ? ignored_.push_back(powers_[k].name)
+                                      : kept.push_back(powers_[k]);
+    powers_ = std::move(kept);
   }
 
   double value_of(const Table::Fields& row, Column& column, const Units& units,
@@ -213,6 +239,7 @@ class TraceParser {
     return entry->second.samples;
   }
 
+  std::string name_;
   Table table_;
   std::optional<Column> time_, date_;
   std::vector<Column> powers_, keys_;  // the second name the component of a row

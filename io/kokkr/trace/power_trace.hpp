@@ -10,7 +10,8 @@ inline constexpr double max_trace_bytes = 256e6;
 
 struct TraceFile {
   detail::PowerTrace trace;
-  std::vector<std::string> ignored;  // the columns that hold no power
+  std::vector<std::string>
+      ignored;  // the columns that hold no power, or one that is counted already
 };
 
 TraceFile parse_power_trace(const TextFile& file);

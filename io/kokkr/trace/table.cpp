@@ -150,10 +150,11 @@ std::optional<Timestamp> to_timestamp(const std::string& text) {
       for (++rest; *rest >= '0' && *rest <= '9'; ++rest) seconds += (*rest - '0') * (place /= 10);
     }
     const std::string zone = lower_case(trimmed(rest));
-    if (zone.empty() || zone == "z" || zone == "utc") return Timestamp{seconds, !date.empty()};
+    if (zone.empty() || zone == "z" || zone == "utc")
+      return Timestamp{seconds, !date.empty(), !zone.empty()};
     rest = strptime(zone.c_str(), "%z", &time);
     if (rest != nullptr && *rest == '\0')
-      return Timestamp{seconds - static_cast<double>(time.tm_gmtoff), !date.empty()};
+      return Timestamp{seconds - static_cast<double>(time.tm_gmtoff), !date.empty(), true};
   }
   return std::nullopt;
 }

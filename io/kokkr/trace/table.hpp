@@ -49,7 +49,7 @@ class Table {
 /// Dates and times of day, as loggers write them.
 struct Timestamp {
   double seconds;  // since 1970, or without a date since midnight; in UTC if a zone is given
-  bool has_date;
+  bool has_date, has_zone;
 };
 
 /// Such as 2024-01-31T12:00:00.5+01:00, 2024/01/31 12:00:00, 31.01.2024 12:00:00 or 12:00:00.

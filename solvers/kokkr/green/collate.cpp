@@ -256,6 +256,7 @@ GreenSummary collate(Observables& observables, const std::vector<int>& reporter,
   summary.excess = world.reduce(collation.excess, Reduction::greatest);
   summary.charge_error = world.reduce(collation.charge_error, Reduction::greatest);
   if (sink != nullptr) sink->take(summary);
+
   return summary;
 }
 

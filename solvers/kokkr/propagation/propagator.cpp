@@ -31,6 +31,14 @@ void add_spectrum(const Propagation& propagation, Trajectory& trajectory) {
   const double top =
       propagation.max_energy.value_or(std::min(0.5 * pi / time_step, most_samples * finest));
   const int samples = static_cast<int>(std::clamp<double>(top / finest, 100, most_samples));
+  const double resolved = propagation.max_energy ? std::max(top, 0.5 * pi / time_step) : top;
+  double strength = 0;
+  for (int step = 1; step <= steps; ++step) {
+    const double phase = resolved * step * time_step;
+    strength +=
+        signal[step] * (std::sin(phase) - phase * std::cos(phase)) / (pi * step * step * time_step);
+  }
+  trajectory.strength = strength;
   std::vector<double>& spectrum = trajectory.spectrum;
   for (int sample = 0; sample <= samples; ++sample) {
     const double energy = top * sample / samples;

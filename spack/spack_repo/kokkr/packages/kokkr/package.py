@@ -37,6 +37,7 @@ class Kokkr(CMakePackage, CudaPackage):
     variant("hdf5", default=True, description="Read and write HDF5 files")
     variant("kernels", default=True, description="Use Kokkos Kernels, for the eigensolvers")
     variant("fft", default=True, description="Use FFTW or cuFFT, for plane waves and densities")
+    variant("cif", default=True, description="Use gemmi, for CIF files")
     variant("libxc", default=True, description="Use Libxc, for the built-in potentials")
     variant("spglib", default=True, description="Use spglib, for fewer k-points")
     variant("fortran", default=True, description="Build the modules kokkr and tfqmrgpu")
@@ -76,6 +77,7 @@ class Kokkr(CMakePackage, CudaPackage):
     depends_on("lapack")  # with LAPACKE and CBLAS, as OpenBLAS and netlib-lapack have them
     depends_on("libxc@5:", when="+libxc")
     depends_on("spglib@2:", when="+spglib")
+    depends_on("gemmi@0.5", type="build", when="+cif")
     depends_on("fftw@3:", when="+fft~cuda")
     depends_on("fmt@9:")
     depends_on("fmt+pic", when="+shared ^fmt~shared")
@@ -94,6 +96,7 @@ class Kokkr(CMakePackage, CudaPackage):
             self.define_from_variant("KOKKR_ENABLE_FFT", "fft"),
             self.define_from_variant("KOKKR_ENABLE_LIBXC", "libxc"),
             self.define_from_variant("KOKKR_ENABLE_SPGLIB", "spglib"),
+            self.define_from_variant("KOKKR_ENABLE_GEMMI", "cif"),
             self.define_from_variant("KOKKR_ENABLE_FORTRAN", "fortran"),
             self.define("KOKKR_BUILD_TESTS", self.run_tests),
             self.define("KOKKR_BUILD_BENCHMARKS", False),
