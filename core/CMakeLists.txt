@@ -13,11 +13,15 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/grid/stencil_plan.cpp
   kokkr/material/candidates.cpp
   kokkr/material/elements.cpp
+  kokkr/material/equivalence.cpp
   kokkr/material/free_atom.cpp
+  kokkr/material/functional.cpp
   kokkr/material/holes.cpp
   kokkr/material/lda.cpp
   kokkr/material/neighbours.cpp
   kokkr/material/radial.cpp
+  kokkr/material/sphere_mesh.cpp
+  kokkr/material/sphere_states.cpp
   kokkr/material/structure.cpp
   kokkr/material/symmetry.cpp
   kokkr/material/voronoi.cpp
@@ -32,6 +36,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/problem/green_options.cpp
   kokkr/problem/potentials.cpp
   kokkr/problem/records.cpp
+  kokkr/problem/scf_options.cpp
   kokkr/problem/spheres.cpp
   kokkr/wavelet/daubechies.cpp
   PUBLIC_HEADERS
@@ -50,6 +55,8 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/problem/green_options.hpp
   kokkr/problem/green_results.hpp
   kokkr/problem/potentials.hpp
+  kokkr/problem/scf_options.hpp
+  kokkr/problem/scf_results.hpp
   kokkr/problem/spheres.hpp)
 target_compile_features(kokkr_core_host PUBLIC cxx_std_17)
 target_link_libraries(kokkr_core_host PRIVATE fmt::fmt LAPACKE::LAPACKE Threads::Threads)
@@ -67,6 +74,7 @@ kokkr_library(core SOURCES
   kokkr/block/tile/vector_product.cpp
   kokkr/info/describe.cpp
   kokkr/fft/${kokkr_fft_source}
+  kokkr/fft/host_fft.cpp
   kokkr/gemm/gemm_pipeline.cpp
   kokkr/gemm/split_gemm.cpp
   kokkr/grid/grid_basis.cpp

@@ -24,6 +24,7 @@ add_executable(kokkr
   green.cpp
   green_words.cpp
   info.cpp
+  job.cpp
   main.cpp
   model/energy.cpp
   model/fit.cpp
@@ -42,6 +43,8 @@ add_executable(kokkr
   propagate.cpp
   run.cpp
   save_system.cpp
+  scf.cpp
+  scf_checkpoint.cpp
   solve.cpp
   states.cpp
   states_run.cpp

@@ -19,13 +19,23 @@ struct SystemToSave {
   std::optional<int> site;  // by default all sources
 };
 
-struct GreenArguments {
+/// Of the commands that can be stopped and restarted.
+struct JobArguments {
   std::string input, output, plot;
-  SystemToSave system;
   bool restart = false;
   double wall_time = HUGE_VAL;
   std::optional<double> checkpoint_interval;
   Execution execution;
+
+  bool keeps_checkpoint() const { return !output.empty() && !io::is_stream(output); }
+};
+
+struct GreenArguments : JobArguments {
+  SystemToSave system;
+};
+
+struct ScfArguments : JobArguments {
+  std::string juelich;
 };
 
 struct SolveArguments {
@@ -45,6 +55,7 @@ struct StatesArguments {
 };
 
 Exit green(const GreenArguments& arguments, Run& run);
+Exit scf(const ScfArguments& arguments, Run& run);
 Exit solve(const SolveArguments& arguments, Run& run);
 Exit states(const StatesArguments& arguments, Run& run);
 Exit propagate(const StatesArguments& arguments, Run& run);

@@ -10,10 +10,9 @@
 #include <kokkr/results/checkpoint.hpp>
 #include <kokkr/results/green_output.hpp>
 
-#include "commands.hpp"
 #include "green_words.hpp"
+#include "job.hpp"
 #include "progress.hpp"
-#include "stop.hpp"
 
 namespace kokkr::driver {
 namespace {
@@ -31,15 +30,12 @@ class GreenRun {
         locating_errors_(std::move(input.locating_errors)),
         provenance_{"green", file.text, run.report.build, input.fingerprint} {
     if (arguments.output.empty()) problem_.options.keep_green = false;
-    if (!keeps_checkpoint(arguments)) return;
-    checkpoint_.emplace(io::Checkpoint::Options{checkpoint_folder(), input.fingerprint,
-                                                detail::RecordLayout(problem_.options).size,
-                                                arguments.checkpoint_interval},
-                        arguments.restart, world_);
-  }
-
-  static bool keeps_checkpoint(const GreenArguments& arguments) {
-    return !arguments.output.empty() && !io::is_stream(arguments.output);
+    if (!arguments.keeps_checkpoint()) return;
+    checkpoint_.emplace(
+        io::Checkpoint::Options{checkpoint_folder(arguments, run), input.fingerprint,
+                                detail::RecordLayout(problem_.options).size,
+                                arguments.checkpoint_interval},
+        arguments.restart, world_);
   }
 
   Exit run() {
@@ -51,12 +47,7 @@ class GreenRun {
     const detail::Ending ending = plan() ? solve() : detail::Ending::stopped;
     run_.phases.enter("output");
     count_effort();
-    if (ending == detail::Ending::stopped) {
-      run_.report.message = fmt::format(
-          "stopped early, with the finished work in {}.checkpoint; go on with --restart",
-          arguments_.output);
-      return Exit::stopped;
-    }
+    if (ending == detail::Ending::stopped) return stopped_early(arguments_, run_);
     if (ending == detail::Ending::no_fermi_level)
       provenance_.fingerprint = 0;  // so it never counts as complete
     const Exit exit = judge(write_results(), ending);
@@ -67,11 +58,6 @@ class GreenRun {
 
  private:
   detail::RecordStore& store() { return checkpoint_ ? *checkpoint_ : in_memory_; }
-
-  /// As the root sees it, since the ranks may have started in different folders.
-  std::filesystem::path checkpoint_folder() const {
-    return world_.broadcast(std::filesystem::absolute(arguments_.output + ".checkpoint"));
-  }
 
   /// Gives a finished job's table, plot and report again, so that the rest of a chain of jobs costs
   /// and loses nothing.
@@ -104,16 +90,9 @@ class GreenRun {
     io::require_disk(arguments_.output, checkpoint_ && !checkpoint_->resumed() ? 2 * bytes : bytes);
   }
 
-  void understand(const std::string& line) {
-    run_.tell(line);
-    run_.report.notes["understood"].push_back(line);
-  }
+  void understand(const std::string& line) { driver::understand(line, run_); }
 
-  void announce(const detail::Setting& setting) const {
-    for (int rank = 0; rank < world_.size() && world_.size() > 1; ++rank)
-      run_.tell(fmt::format("rank {}: {}", rank, setting.placement.ranks[rank]));
-    if (arguments_.execution.cpu_helps && !setting.helper)
-      run_.tell("--cpu-helps does nothing here: it needs a GPU, and Kokkos 4 or later with OpenMP");
+  void announce_checkpoint() const {
     if (checkpoint_ && checkpoint_->damaged_parts() > 0)
       run_.tell(fmt::format("{} of the checkpoint's parts are damaged, so their work is done again",
                             checkpoint_->damaged_parts()));
@@ -126,12 +105,8 @@ class GreenRun {
 
   /// False if it was stopped.
   bool plan() {
-    detail::Setting setting = detail::find_setting(arguments_.execution, world_, run_.phases);
-    announce(setting);
-    // Every run finishes one batch, so that a chain of short ones comes to an end.
-    setting.stop = [this](int batches) {
-      return stop_signalled() || (batches > 0 && run_.phases.total() >= arguments_.wall_time);
-    };
+    detail::Setting setting = job_setting(arguments_, run_);
+    announce_checkpoint();
     if (world_.is_root())
       setting.execution.progress = [this](double done) { display_->show(done); };
 
@@ -216,9 +191,15 @@ class GreenRun {
   }
 
   detail::GreenSummary write_results() {
+    const std::vector<double> bands =
+        problem_.band_path.empty()
+            ? std::vector<double>()
+            : solver_->spectral_function(problem_.potentials, problem_.energies,
+                                         problem_.band_path);
     detail::GreenSummary summary;
     const auto collate = [&](detail::GreenSink* sink) {
       summary = solver_->collect(problem_.potentials, problem_.energies, store(), sink);
+      summary.spectral_function = bands;
       if (world_.is_root()) print_result(io::green_table(problem_, summary));
       return summary;
     };
@@ -236,7 +217,7 @@ class GreenRun {
 
   void write_plot(const detail::GreenSummary& summary) const {
     if (!arguments_.plot.empty() && world_.is_root())
-      io::write_text(arguments_.plot, io::to_svg({io::dos_plot(problem_, summary)}));
+      io::write_text(arguments_.plot, io::to_svg(io::green_plots(problem_, summary)));
   }
 
   void add_to_report(const detail::GreenSummary& summary) {
@@ -290,16 +271,10 @@ class GreenRun {
 
 Exit green(const GreenArguments& arguments, Run& run) {
   const std::string& system = arguments.system.path;
-  if (GreenRun::keeps_checkpoint(arguments)) {
-    catch_stop_signals();
-  } else {
-    detail::require(
-        !arguments.restart && std::isinf(arguments.wall_time),
-        "--restart and --wall-time need an output file, beside which the checkpoint goes");
-  }
+  begin_job(arguments);
   const Run::Paths outputs{arguments.output, arguments.plot, system};
   run.protect(outputs, {arguments.input});
-  io::require_hdf5(arguments.output);
+
   io::require_hdf5(system);
   const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
   io::GreenInput input = io::parse_green_input(file);

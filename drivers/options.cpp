@@ -15,36 +15,52 @@ void add_memory(CLI::App& parser, std::optional<double>& bytes, const char* help
       ->check(between(1e-6, 1e9));
 }
 
+void add_job(CLI::App& parser, JobArguments& arguments) {
+  parser.add_option("input", arguments.input, "The problem")->required()->type_name("INPUT.toml");
+  parser.add_option("-o,--output", arguments.output, "All results")->type_name("OUT.h5");
+  parser.add_option("--plot", arguments.plot, "The density of states")->type_name("DOS.svg");
+  parser.add_flag("--restart", arguments.restart,
+                  "Go on from the output's checkpoint, if there is one");
+  const CLI::Validator seconds = between(0, 1e9);
+  parser.add_option("--wall-time", arguments.wall_time, "Stop at a checkpoint after this time")
+      ->type_name("SECONDS")
+      ->check(seconds);
+  parser
+      .add_option("--checkpoint-interval", arguments.checkpoint_interval,
+                  "By default 5 % of the time so far, from 5 to 600")
+      ->type_name("SECONDS")
+      ->check(seconds);
+  parser
+      .add_option(
+          "--groups", arguments.execution.groups,
+          "Of ranks, to which energies, spins and k-points are dealt (default: what ends first)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000000000, ""));
+  add_memory(parser, arguments.execution.memory,
+             "The most that a rank's batches take of its GPU or CPU");
+  parser.add_flag("--cpu-helps", arguments.execution.cpu_helps,
+                  "Beside a GPU, the cores take batches too");
+  add_tile(parser, arguments.execution.tile);
+}
+
+void add_scf(CLI::App& app, Run& run, Command& command) {
+  const auto arguments = std::make_shared<ScfArguments>();
+  CLI::App* parser = app.add_subcommand(
+      "scf",
+      "Self-consistent potentials, energies, moments and exchange couplings, from a structure");
+  add_job(*parser, *arguments);
+  parser
+      ->add_option("--juelich", arguments->juelich,
+                   "The potentials, in the format of the Juelich codes")
+      ->type_name("FILE");
+  on_choosing(*parser, scf, arguments, run, command);
+}
+
 void add_green(CLI::App& app, Run& run, Command& command) {
   const auto arguments = std::make_shared<GreenArguments>();
   CLI::App* parser = app.add_subcommand(
       "green", "Green functions, densities of states and charges, by screened KKR");
-  parser->add_option("input", arguments->input, "The problem")->required()->type_name("INPUT.toml");
-  parser->add_option("-o,--output", arguments->output, "All results")->type_name("OUT.h5");
-  parser->add_option("--plot", arguments->plot, "The density of states")->type_name("DOS.svg");
-  parser->add_flag("--restart", arguments->restart,
-                   "Go on from the output's checkpoint, if there is one");
-  const CLI::Validator seconds = between(0, 1e9);
-  parser->add_option("--wall-time", arguments->wall_time, "Stop at a checkpoint after this time")
-      ->type_name("SECONDS")
-      ->check(seconds);
-  parser
-      ->add_option("--checkpoint-interval", arguments->checkpoint_interval,
-                   "By default 5 % of the time so far, from 5 to 600")
-      ->type_name("SECONDS")
-      ->check(seconds);
-  parser
-      ->add_option(
-          "--groups", arguments->execution.groups,
-          "Of ranks, to which energies, spins and k-points are dealt (default: what ends first)")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1000000000, ""));
-  add_memory(*parser, arguments->execution.memory,
-             "The most that a rank's batches take of its GPU or CPU");
-  parser->add_flag("--cpu-helps", arguments->execution.cpu_helps,
-                   "Beside a GPU, the cores take batches too");
-  add_tile(*parser, arguments->execution.tile);
-
+  add_job(*parser, *arguments);
   SystemToSave& system = arguments->system;
   CLI::Option* save =
       parser->add_option("--save-system", system.path, "Also save a linear system, for kokkr solve")
@@ -129,6 +145,7 @@ void add_report(CLI::App& parser, Run& run) {
 }  // namespace
 
 void add_commands(CLI::App& app, Run& run, Command& command) {
+  add_scf(app, run, command);
   add_green(app, run, command);
   add_solve(app, run, command);
   add_states_commands(app, run, command);

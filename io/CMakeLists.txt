@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 kokkr_library(io HOST_ONLY SOURCES
   kokkr/formats/cube.cpp
+  kokkr/formats/juelich_output.cpp
   kokkr/formats/juelich_potential.cpp
   kokkr/formats/kkrnano_dump.cpp
   kokkr/formats/lammps_data.cpp
@@ -21,7 +22,9 @@ kokkr_library(io HOST_ONLY SOURCES
   kokkr/input/grid_input.cpp
   kokkr/input/input.cpp
   kokkr/input/machine_file.cpp
+  kokkr/input/options_input.cpp
   kokkr/input/poisson_input.cpp
+  kokkr/input/scf_input.cpp
   kokkr/input/species_input.cpp
   kokkr/input/states_input.cpp
   kokkr/input/structure_input.cpp
@@ -32,6 +35,7 @@ kokkr_library(io HOST_ONLY SOURCES
   kokkr/results/green_summary.cpp
   kokkr/results/plot.cpp
   kokkr/results/report.cpp
+  kokkr/results/scf_summary.cpp
   kokkr/results/solve_output.cpp
   kokkr/results/states_output.cpp
   kokkr/text/hidden_file.cpp
@@ -64,7 +68,9 @@ if(KOKKR_ENABLE_HDF5)
     kokkr/hdf5/shared_file.cpp
     kokkr/hdf5/writer.cpp
     kokkr/results/checkpoint_part.cpp
-    kokkr/results/finished_green.cpp)
+    kokkr/results/finished_green.cpp
+    kokkr/results/scf_output.cpp
+    kokkr/results/scf_state.cpp)
   target_link_libraries(kokkr_io PRIVATE HDF5::HDF5)
   if(HDF5_IS_PARALLEL)  # its header includes MPI's
     find_package(MPI REQUIRED COMPONENTS C)

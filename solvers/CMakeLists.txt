@@ -5,7 +5,6 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/eigen/davidson.cpp
   kokkr/eigen/lanczos.cpp
   kokkr/eigen/lowest.cpp
-  kokkr/eigen/resolution.cpp
   kokkr/eigen/ritz_states.cpp
   kokkr/eigen/rmm_diis.cpp
   kokkr/eigen/states_collector.cpp
@@ -46,13 +45,26 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/krylov/options.cpp
   kokkr/krylov/tolerance.cpp
   kokkr/propagation/exponential.cpp
-  kokkr/propagation/propagator.cpp)
+  kokkr/propagation/propagator.cpp
+  kokkr/scf/cell.cpp
+  kokkr/scf/density.cpp
+  kokkr/scf/dielectric.cpp
+  kokkr/scf/dos.cpp
+  kokkr/scf/exchange.cpp
+  kokkr/scf/loop.cpp
+  kokkr/scf/loop_state.cpp
+  kokkr/scf/madelung.cpp
+  kokkr/scf/mixer.cpp
+  kokkr/scf/output_potential.cpp
+  kokkr/scf/start.cpp
+  kokkr/scf/window.cpp)
 target_link_libraries(kokkr_solvers_host PUBLIC kokkr::core_host PRIVATE fmt::fmt LAPACKE::LAPACKE Threads::Threads)
 
 kokkr_library(solvers SOURCES
   kokkr/device/host_solver.cpp
   kokkr/device/machine.cpp
   kokkr/eigen/eigensolver.cpp
+  kokkr/eigen/resolution.cpp
   kokkr/green/plan.cpp
   kokkr/krylov/corrected_forms.cpp
   kokkr/krylov/device_engine.cpp
@@ -61,12 +73,14 @@ kokkr_library(solvers SOURCES
   kokkr/krylov/tfqmr.cpp
   kokkr/poisson/hartree.cpp
   kokkr/poisson/jacobi.cpp
+  kokkr/scf/self_consistency.cpp
   PUBLIC_HEADERS
   kokkr/eigen/eigen_options.hpp
   kokkr/eigen/eigensolver.hpp
   kokkr/green/plan.hpp
   kokkr/krylov/options.hpp
-  kokkr/krylov/solver.hpp)
+  kokkr/krylov/solver.hpp
+  kokkr/scf/self_consistency.hpp)
 target_link_libraries(kokkr_solvers PUBLIC kokkr::solvers_host kokkr::core)
 
 # For targets that link the kernels, but whose own files see no Kokkos.

@@ -27,6 +27,9 @@ Fft plan_fft(const FftShape& shape);
 /// Along the first axis of [length][columns].
 Fft plan_column_fft(int length, int columns);
 
+/// Of one array in the host's memory, which travels to the device and back.
+Fft plan_host_fft(const Index3& counts);
+
 /// Empty if there is none.
 std::string_view fft_library();
 

@@ -9,14 +9,14 @@
 namespace kokkr::detail {
 namespace {
 
-class Functional : NoCopy {
+class LocalFunctional : NoCopy {
  public:
-  explicit Functional(int number) {
+  explicit LocalFunctional(int number) {
     if (xc_func_init(&functional_, number, XC_UNPOLARIZED) != 0)
       throw ResourceError("this Libxc lacks the LDA");
     xc_func_set_dens_threshold(&functional_, 1e-30);  // the potential falls only as its cube root
   }
-  ~Functional() { xc_func_end(&functional_); }
+  ~LocalFunctional() { xc_func_end(&functional_); }
 
   /// In Hartree.
   ExchangeCorrelation operator()(double density) const {
@@ -32,8 +32,8 @@ class Functional : NoCopy {
 }  // namespace
 
 ExchangeCorrelation lda(double density) {
-  static const Functional exchange(XC_LDA_X);
-  static const Functional correlation(XC_LDA_C_VWN);
+  static const LocalFunctional exchange(XC_LDA_X);
+  static const LocalFunctional correlation(XC_LDA_C_VWN);
   const ExchangeCorrelation x = exchange(density);
   const ExchangeCorrelation c = correlation(density);
   return {2 * (x.energy + c.energy), 2 * (x.potential + c.potential)};

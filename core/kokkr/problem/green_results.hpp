@@ -34,6 +34,7 @@ struct SiteResults {
   std::vector<Image> neighbours;             ///< [source][neighbour], of the off-diagonal blocks
   std::vector<std::vector<double>> charges;  ///< for each spin [source][l], of a contour
   std::vector<std::vector<double>> density;  ///< for each spin [source][radius], of a contour
+  std::vector<double> band_energies = {};    ///< [source], of a contour's electrons in the sphere
 };
 
 struct GreenResults : EnergyResults, SiteResults {

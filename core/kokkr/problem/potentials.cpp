@@ -61,7 +61,7 @@ void validate_species(const Species& species, int spins, double nearest) {
     } else if (const auto* well = std::get_if<SquareWell>(&potential)) {
       species_key(species, ".well").within(well->height, -max_energy, max_energy, " Ry");
     } else {
-      key.require((species.atomic_number > 0 || species.name == empty_sphere) &&
+      key.require((species.atomic_number > 0 || !atomic_number(species.name)) &&
                       species.potentials.size() == 1,
                   "is an overlapping atom, which needs an atomic_number and serves both spins");
     }

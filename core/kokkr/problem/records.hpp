@@ -124,6 +124,8 @@ struct GreenSummary {
   /// Of a contour. The error is that of the worst source.
   double electrons = 0, interstitial_charge = 0, charge_error = 0;
 
+  std::vector<double> spectral_function;  // [spin][energy][k], if there is a path
+
   Outcome worst() const { return *std::max_element(status.begin(), status.end(), is_milder); }
 };
 

@@ -68,9 +68,30 @@ void add_empty_spheres(Structure& structure, Potentials& potentials, bool with_s
   enclose(structure);
 }
 
+/// Scales the radii that have a limit.
+void fill_exactly(const Structure& structure, const std::map<int, double>& limits,
+                  Potentials& potentials) {
+  for (int pass = 0; pass < 3; ++pass) {
+    double lacking = 3 / (4 * pi) * structure.volume();
+    double scalable = 0;
+    for (const int index : structure.species) {
+      const double radius = potentials.species[index].radius;
+      const auto limit = limits.find(index);
+      lacking -= std::pow(radius, 3);
+      if (limit != limits.end() && radius < limit->second) scalable += std::pow(radius, 3);
+    }
+    if (!(std::abs(lacking) < 0.3 * scalable)) return;
+    for (const auto& [index, limit] : limits) {
+      double& radius = potentials.species[index].radius;
+      if (radius < limit) radius = std::min(limit, radius * std::cbrt(1 + lacking / scalable));
+    }
+  }
+}
+
 void choose_radii(const Structure& structure, Potentials& potentials) {
   const NeighbourSearch search(structure);
   const std::vector<std::vector<int>> sites = sites_by_species(structure);
+  std::map<int, double> limits;  // of those that are chosen here
   for (int index = 0; index < count(sites); ++index) {
     double& radius = potentials.species[index].radius;
     if (radius != 0 || sites[index].empty()) continue;
@@ -78,7 +99,15 @@ void choose_radii(const Structure& structure, Potentials& potentials) {
     const bool is_fringe = sites[index][0] >= structure.sites() - structure.fringe;
     radius = cell.radius && !is_fringe ? std::min(*cell.radius, 0.999 * max_overlap * cell.nearest)
                                        : std::min(open_cell * cell.nearest, largest_open_sphere);
+    limits[index] = 0.999 * max_overlap * cell.nearest;
   }
+  // Samples, limits and given radii leave a little of the cell empty, or overfill it.
+  const auto is_free = [&](int index) {
+    return limits.count(index) > 0 || overlaps(potentials.species[index]);
+  };
+  if (structure.dimensions() == 3 && structure.fringe == 0 &&
+      std::all_of(structure.species.begin(), structure.species.end(), is_free))
+    fill_exactly(structure, limits, potentials);
 }
 
 }  // namespace

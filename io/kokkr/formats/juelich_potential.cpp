@@ -149,9 +149,10 @@ std::optional<PotentialFile> parse_juelich_potentials(const TextFile& file) {
       continue;
     }
     // As in those codes the order counts, since people swap an atom's entries to turn its moment.
-    const std::size_t at = titles.find("spin ");
-    const std::string spin = at == std::string::npos ? "" : titles.substr(at + 5, 2);
-    if (result.entries.empty()) result.two_spins = spin == "do" || spin == "up";
+    static const std::regex named_spin("spin[^a-z]{0,8}(do|up)");
+    std::smatch match;
+    const std::string spin = std::regex_search(titles, match, named_spin) ? match.str(1) : "";
+    if (result.entries.empty()) result.two_spins = !spin.empty();
     if (spin == std::exchange(last_spin, spin) && !spin.empty() && result.two_spins &&
         result.entries.size() % 2 == 1)
       scanner.fail("this potential has the wrong spin; each atom needs down and then up");

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include <kokkr/material/radial.hpp>
+#include <kokkr/problem/scf_results.hpp>
 #include <kokkr/text/text.hpp>
 
 namespace kokkr::io {
@@ -31,5 +31,8 @@ RadialTable parse_potential_table(const TextFile& file);
 
 /// Tells the format from the content.
 PotentialFile parse_potentials(TextFile file);
+
+/// An entry for each site and spin. The results must have all potentials.
+std::string to_juelich(const ScfResults& results);
 
 }  // namespace kokkr::io

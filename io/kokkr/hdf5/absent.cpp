@@ -4,6 +4,7 @@
 #include <kokkr/hdf5/shared_file.hpp>
 #include <kokkr/results/checkpoint.hpp>
 #include <kokkr/results/green_output.hpp>
+#include <kokkr/results/scf_output.hpp>
 
 namespace kokkr::io {
 
@@ -47,6 +48,29 @@ bool is_intact_part(const std::filesystem::path& /*path*/) { return false; }
 
 std::optional<FinishedGreen> read_finished_green(const std::filesystem::path& /*path*/,
                                                  double /*fingerprint*/) {
+  return std::nullopt;
+}
+
+void write_scf(detail::Communicator& /*world*/, const std::filesystem::path& path,
+               const Provenance& /*provenance*/, const StoredScf& /*stored*/,
+               const std::vector<int>& /*own*/) {
+  require_hdf5(path);
+}
+
+StoredScf read_scf(const std::filesystem::path& path) {
+  require_hdf5(path);
+  return {};
+}
+
+void write_scf_state(detail::Communicator& /*world*/, const std::filesystem::path& path,
+                     double /*fingerprint*/, const detail::ScfState& /*state*/) {
+  require_hdf5(path);
+}
+
+std::optional<detail::ScfState> read_scf_state(detail::Communicator& /*world*/,
+                                               const std::filesystem::path& /*path*/,
+                                               double /*fingerprint*/,
+                                               const std::vector<int>& /*own*/) {
   return std::nullopt;
 }
 

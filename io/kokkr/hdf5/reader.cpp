@@ -168,6 +168,28 @@ template std::vector<int> Hdf5Reader::unchecked(const std::string&) const;
 template std::vector<double> Hdf5Reader::unchecked(const std::string&) const;
 template std::vector<Scalar> Hdf5Reader::unchecked(const std::string&) const;
 
+std::vector<double> Hdf5Reader::rows(const std::string& path,
+                                     const std::vector<int>& places) const {
+  const std::vector<std::size_t> extents = shape(path);
+  return blaming(path, [&] {
+    std::vector<hsize_t> row(extents.begin(), extents.end());
+    std::vector<hsize_t> first(row.size());
+    row.at(0) = 1;
+    const Handle data(H5Dopen2(file_, path.c_str(), H5P_DEFAULT));
+    const Handle space(H5Dget_space(data));
+    const Handle memory(H5Screate_simple(detail::count(row), row.data(), nullptr));
+    const std::size_t width = H5Sget_simple_extent_npoints(memory);
+    std::vector<double> values(places.size() * width);
+    for (std::size_t k = 0; k < places.size(); ++k) {
+      first[0] = places[k];
+      checked(
+          H5Sselect_hyperslab(space, H5S_SELECT_SET, first.data(), nullptr, row.data(), nullptr));
+      checked(H5Dread(data, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, &values[k * width]));
+    }
+    return values;
+  });
+}
+
 std::vector<std::string> Hdf5Reader::texts(const std::string& path) const {
   std::vector<std::string> found;
   for (char* text :

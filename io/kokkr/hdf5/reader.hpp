@@ -32,6 +32,9 @@ class Hdf5Reader {
   template <class T>
   std::vector<T> unchecked(const std::string& path) const;
 
+  /// Real numbers at some places of the first index.
+  std::vector<double> rows(const std::string& path, const std::vector<int>& places) const;
+
   std::vector<std::string> texts(const std::string& path) const;
 
   /// The scalars below a group, by their paths from it.

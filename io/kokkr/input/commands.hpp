@@ -7,6 +7,8 @@
 #include <kokkr/cost/machine_model.hpp>
 #include <kokkr/problem/green_problem.hpp>
 #include <kokkr/problem/poisson_problem.hpp>
+#include <kokkr/problem/scf_options.hpp>
+#include <kokkr/problem/scf_results.hpp>
 #include <kokkr/problem/states_problem.hpp>
 #include <kokkr/text/text.hpp>
 
@@ -23,6 +25,19 @@ struct GreenInput {
 
 /// Files that the input names are relative to its own.
 GreenInput parse_green_input(const TextFile& file);
+
+/// The input file of `kokkr scf`; docs/scf.md describes it.
+struct ScfInput {
+  detail::GreenProblem problem;  // without energies, and with the species to start from
+  ScfOptions options;
+  std::optional<ScfResults> start;
+  std::optional<double> exchange_radius;
+  std::vector<std::filesystem::path> files;
+  double fingerprint = 0;
+  decltype(GreenInput::locating_errors) locating_errors;
+};
+
+ScfInput parse_scf_input(const TextFile& file);
 
 /// Of `kokkr states` and `kokkr propagate`; docs/states.md describes it.
 struct StatesInput {

@@ -1,3 +1,4 @@
+#include <kokkr/base/numbers.hpp>
 #include <kokkr/input/green_tables.hpp>
 
 namespace kokkr::io {
@@ -50,11 +51,14 @@ std::vector<KMesh> read_meshes(const Input& value, const Structure& structure) {
   return meshes;
 }
 
-void read_energies(const Input& table, detail::GreenProblem& problem) {
+void read_energies(const Input& table, std::optional<double> fermi, detail::GreenProblem& problem) {
   table.at_most_one({"points", "line", "contour"});
-  if (table["contour"])
-    return detail::validate(problem.contour.emplace(read_contour(table["contour"])),
-                            problem.options);
+  table.at_most_one({"contour", "relative_to_fermi"});
+  if (table["contour"]) {
+    Contour& contour = problem.contour.emplace(read_contour(table["contour"]));
+    if (!contour.fermi) contour.fermi = fermi;
+    return detail::validate(contour, problem.options);
+  }
   if (const Input line = table["line"]) {
     const double from = energy(line["from"]);
     const double to = energy(line["to"]);
@@ -66,7 +70,52 @@ void read_energies(const Input& table, detail::GreenProblem& problem) {
   } else {
     table.fail("needs points, a line or a contour");
   }
+  if (table["relative_to_fermi"].boolean_or(false)) {
+    if (!fermi)
+      table["relative_to_fermi"].fail(
+          "needs the Fermi level of a self-consistent run; name its output with from");
+    problem.energy_zero = fermi;
+    for (std::complex<double>& point : problem.energies.points) point += *fermi;
+  }
   detail::validate(problem.energies, problem.options);
+}
+
+// The points are spread by length, and each corner is one of them.
+void read_bands(const Input& table, detail::GreenProblem& problem) {
+  if (!table) return;
+  constexpr int most_rows = 8000, most_values = 20000000;
+  const Structure& structure = problem.structure;
+  if (structure.is_free() || problem.contour)
+    table.fail("needs a structure that repeats, and a line or points of energies");
+  if (1.0 * structure.sites() * problem.options.block_size() > most_rows)
+    table.fail(fmt::format("needs a cell with no more than {} orbitals", most_rows));
+  std::vector<Vector3> corners;
+  std::vector<double> distances;
+  for (const Input& corner : table["path"].list(2, 100)) {
+    std::array<double, 3> k{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const double most = structure.periodic[axis] ? 100 : 0;
+      k[axis] = corner.list(3, 3)[axis].number(Quantity::pure, -most, most);
+    }
+    corners.push_back({k[0], k[1], k[2]});
+    const Vector3 step = corners.back() - corners[std::max<std::size_t>(corners.size(), 2) - 2];
+    distances.push_back((distances.empty() ? 0 : distances.back()) + 1e-9 +
+                        length(step.x * structure.reciprocal(0) + step.y * structure.reciprocal(1) +
+                               step.z * structure.reciprocal(2)));
+  }
+  const int legs = detail::count(corners) - 1;
+  int points = std::max(100, legs + 1);
+  table["points"].read(points, legs + 1, std::max(legs + 1, most_values / problem.energies.size()));
+  for (int leg = 0, done = 0; leg < legs; ++leg) {
+    const int end = std::clamp<int>(
+        static_cast<int>(std::lround((points - 1) * distances[leg + 1] / distances.back())),
+        done + 1, points - legs + leg);
+    for (int k = done; k < end; ++k)
+      problem.band_path.push_back(corners[leg] + 1.0 * (k - done) / (end - done) *
+                                                     (corners[leg + 1] - corners[leg]));
+    done = end;
+  }
+  problem.band_path.push_back(corners.back());
 }
 
 }  // namespace kokkr::io

@@ -1,4 +1,3 @@
-
 #include <kokkr/input/commands.hpp>
 #include <kokkr/input/green_tables.hpp>
 #include <kokkr/material/neighbours.hpp>
@@ -7,60 +6,48 @@
 namespace kokkr::io {
 namespace {
 
-std::vector<std::string> valid_keys() {
-  return keys_of(
-      {{"structure.",
-        "lattice constant c_over_a cell atoms fractional file periodic species seed repeat "
-        "sources empty_spheres frame types"},
-       {"species.*.", "potential entry per_site well vacancy radius shift spherical_part"},
-       {"kkr.",
-        "lmax spins relativistic cluster_sites barrier barrier_radius zone_sites zone_radius "
-        "k_mesh precision wall"},
-       {"energies.", "points"},
-       {"energies.line.", "from to count broadening"},
-       {"energies.contour.", "bottom fermi electrons temperature points poles"},
-       {"solver.", "method accuracy tolerance max_iterations"},
-       {"output.", "green off_diagonal_sites"}});
+std::vector<std::string> green_keys() {
+  std::vector<std::string> keys =
+      keys_of({{"", "from"},
+               {"structure.", "sources"},
+               {"species.*.", "well"},
+               {"energies.", "points relative_to_fermi"},
+               {"energies.line.", "from to count broadening"},
+               {"energies.contour.", "bottom fermi electrons temperature points poles"},
+               {"bands.", "path points"},
+               {"output.", "green off_diagonal_sites"}});
+  for (std::string& key : shared_keys()) keys.push_back(std::move(key));
+  return keys;
 }
 
-void read_kkr(const Input& table, const Structure& structure, GreenOptions& options) {
-  table.at_most_one({"zone_sites", "zone_radius", "k_mesh"});
-  table["lmax"].read(options.lmax);
-  table["zone_sites"].read(options.zone_sites);
-  table["zone_radius"].read(options.zone_radius, Quantity::length);
-  if (const Input value = table["k_mesh"]) options.k_meshes = read_meshes(value, structure);
-
-  table["precision"].read(options.precision, Quantity::pure);
-  if (const Input wall = table["wall"])
-    options.wall = static_cast<Wall>(wall.choice({"absorbing", "hard"}));
-
-  Screening& screening = options.screening;
-  table["barrier"].read(screening.barrier, Quantity::energy);
-  table["barrier_radius"].read(screening.barrier_radius, Quantity::length);
-  table["cluster_sites"].read(screening.cluster_sites);
-}
-
-void read_solver(const Input& table, GreenOptions& options) {
-  table.at_most_one({"accuracy", "tolerance"});
-  if (const Input value = table["method"]) {
-    options.method = static_cast<Method>(
-        value.choice({name(Method::tfqmr), name(Method::sqmr), name(Method::automatic)}));
-  }
-  table["accuracy"].read(options.accuracy, Quantity::pure);
-  table["tolerance"].read(options.tolerance, Quantity::pure);
-  table["max_iterations"].read(options.max_iterations);
-}
-
-GreenOptions read_options(const Input& input, const Structure& structure) {
-  GreenOptions options;
+void read_wishes(const Input& input, GreenOptions& options) {
   if (const Input sources = input["structure"]["sources"]) {
     for (const Input& site : sources.list(1, max_sites)) options.sources.push_back(site.integer());
   }
-  read_kkr(input["kkr"], structure, options);
-  read_solver(input["solver"], options);
   options.keep_green = input["output"]["green"].boolean_or(options.keep_green);
   input["output"]["off_diagonal_sites"].read(options.off_diagonal_sites);
-  return options;
+}
+
+/// Returns the Fermi level.
+double take_self_consistent(const Input& input, NamedFiles& files, detail::GreenProblem& problem) {
+  input.at_most_one({"from", "species"});
+  for (const std::string& key : input["structure"].keys()) {
+    if (lower_case(key) != "sources") input["structure"][key].fail("and from exclude each other");
+  }
+  ScfResults results = read_named_results(input["from"], files);
+  if (!results.converged())
+    input["from"].fail("names a run that has not converged; go on with it by scf.start");
+  if (const Input spins = input["kkr"]["spins"])
+    spins.integer(results.potentials.spins, results.potentials.spins);
+  problem.structure = std::move(results.structure);
+  problem.potentials = std::move(results.potentials);
+  problem.options.lmax = results.lmax;
+  problem.given_cell = {problem.structure.cell, {}, {}, problem.structure.periodic};
+  for (const Species& species : problem.potentials.species) {
+    if (species.name != empty_sphere)
+      problem.origins[species.name] = "self-consistent, from " + excerpt(input["from"].text());
+  }
+  return results.fermi_energy;
 }
 
 bool counts_electrons(const Input& input) {
@@ -82,15 +69,6 @@ void add_spheres(const Input& input, detail::GreenProblem& problem) {
                         : EmptySpheres::nowhere);
 }
 
-/// A mesh needs no points across a vacuum.
-void flatten_meshes(const Structure& given, const Structure& open, GreenOptions& options) {
-  for (KMesh& mesh : options.k_meshes) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (given.periodic[axis] && !open.periodic[axis]) mesh[axis] = std::min(mesh[axis], 1);
-    }
-  }
-}
-
 /// The electrons of an empty sphere belong to no one atom.
 void require_whole_count(const Input& input, int atoms, detail::GreenProblem& problem) {
   std::vector<int>& sources = problem.options.sources;
@@ -109,23 +87,26 @@ void require_whole_count(const Input& input, int atoms, detail::GreenProblem& pr
 }  // namespace
 
 GreenInput parse_green_input(const TextFile& file) {
-  const Input input = Input::parse(file, valid_keys());
+  const Input input = Input::parse(file, green_keys());
   NamedFiles files(file, input);
   detail::GreenProblem problem;
   input.locating_errors([&] {
-    read_species(input, read_structure(input["structure"], files), files, problem);
-    if (const Input value = input["kkr"]["relativistic"])
-      problem.potentials.relativistic = value.boolean();
-    const int atoms = problem.structure.sites();
-    problem.given_cell = {problem.structure.cell, {}, {}, problem.structure.periodic};
-    add_spheres(input, problem);
+    std::optional<double> fermi;
+    if (input["from"]) {
+      fermi = take_self_consistent(input, files, problem);
+    } else {
+      read_species(input, read_structure(input["structure"], files), files, problem);
+      problem.given_cell = {problem.structure.cell, {}, {}, problem.structure.periodic};
+    }
+    const int atoms = problem.structure.sites() - problem.structure.fringe;
+    if (!fermi) add_spheres(input, problem);
     detail::validate(problem.potentials, {}, problem.structure,
                      detail::NeighbourSearch(problem.structure));
-    problem.options = read_options(input, *problem.given_cell);
-    flatten_meshes(*problem.given_cell, problem.structure, problem.options);
-    problem.options = detail::validated(std::move(problem.options), problem.structure);
+    read_wishes(input, problem.options);
+    read_options(input, problem);
     require_whole_count(input, atoms, problem);
-    read_energies(input["energies"], problem);
+    read_energies(input["energies"], fermi, problem);
+    read_bands(input["bands"], problem);
   });
   return {std::move(problem), files.paths(), files.fingerprint(),
           [input](const std::function<void()>& work) { input.locating_errors(work); }};

@@ -86,6 +86,12 @@ class NamedFiles {
 
   TextFile read(const Input& name, double max_bytes, std::size_t padding = 0);
 
+  /// Of a file that is no text. `stand_for` then takes what tells its content.
+  std::filesystem::path path(const Input& name) {
+    return paths_.emplace_back(folder_ / name.text());
+  }
+  void stand_for(double checksum) { hash_.add(fmt::to_string(checksum)); }
+
   /// Of the input, and of all that were read.
   const std::vector<std::filesystem::path>& paths() const { return paths_; }
 

@@ -18,8 +18,8 @@ std::vector<Input> for_each_spin(const Input& value) {
 
 class SpeciesReader {
  public:
-  SpeciesReader(const Input& input, NamedFiles& files, int sites)
-      : input_(input), files_(files), sites_(sites) {
+  SpeciesReader(const Input& input, NamedFiles& files, int sites, bool just_a_start)
+      : input_(input), files_(files), sites_(sites), just_a_start_(just_a_start) {
     input["kkr"]["spins"].read(spins_);
   }
 
@@ -34,6 +34,7 @@ class SpeciesReader {
     if (table["radius"]) species.radius = table["radius"].number(Quantity::length);
     if (species.radius == 0) table["radius"].fail("is 0; leave it out, and it is chosen");
 
+    if (just_a_start_) return read_start(table, site, std::move(species));
     if (table["vacancy"].boolean_or(false)) {
       table.at_most_one({"potential", "well", "vacancy"});
       species.potentials = {SquareWell{0}};
@@ -104,6 +105,32 @@ class SpeciesReader {
   std::map<std::string, std::string> origins;  // of each name's potential
 
  private:
+  /// Here a name such as Fe2 is an element's too, so that two sublattices can differ.
+  Species read_start(const Input& table, int site, Species species) {
+    const std::string& name = species.name;
+    const std::array vacancies{"vac", "va", "vacancy", "empty", "x"};
+    const bool is_empty = table["vacancy"].boolean_or(
+        std::find(vacancies.begin(), vacancies.end(), lower_case(name)) != vacancies.end());
+    const std::optional<int> z =
+        is_empty ? 0 : detail::atomic_number(element_of(name).value_or(""));
+    if (!z)
+      input_["structure"].fail(
+          fmt::format("has the species {}, which does not begin with an element from H to U; for "
+                      "an empty sphere, set its vacancy = true",
+                      excerpt(name)));
+    species.atomic_number = *z;
+    if (table["potential"]) {
+      for (const Input& file : for_each_spin(table["potential"]))
+        add_from_file(table, file, site, species);
+      origins[name] = "at first from " + excerpt(for_each_spin(table["potential"])[0].text());
+    } else {
+      species.potentials = {OverlappingAtom{}};
+      origins[name] = is_empty ? "an empty sphere" : "at first from overlapping free atoms";
+    }
+    if (!table["radius"]) species.radius = 0;
+    return species;
+  }
+
   void add_from_file(const Input& table, const Input& name, int site, Species& species) {
     const auto [cached, is_new] = parsed_.try_emplace(name.text());
     if (is_new)
@@ -162,6 +189,7 @@ class SpeciesReader {
   const Input& input_;
   NamedFiles& files_;
   int sites_;
+  bool just_a_start_;
   std::optional<int> spins_;  // if the input says
   std::map<std::string, PotentialFile> parsed_;
   std::map<std::string, Zero> zeros_;  // by name
@@ -170,7 +198,7 @@ class SpeciesReader {
 }  // namespace
 
 void read_species(const Input& input, NamedStructure atoms, NamedFiles& files,
-                  detail::GreenProblem& problem) {
+                  detail::GreenProblem& problem, bool just_a_start) {
   const std::vector<std::string> names = atoms.names;
   for (const std::string& given : input["species"].keys()) {
     if (atoms.species(given) < count(names)) continue;
@@ -184,7 +212,7 @@ void read_species(const Input& input, NamedStructure atoms, NamedFiles& files,
     sites_of[structure.species[site]].push_back(site);
 
   const detail::NeighbourSearch search(structure);
-  SpeciesReader reader(input, files, structure.sites());
+  SpeciesReader reader(input, files, structure.sites(), just_a_start);
 
   for (int index = 0; index < count(names); ++index) {
     const std::vector<int>& sites = sites_of[index];
@@ -198,11 +226,12 @@ void read_species(const Input& input, NamedStructure atoms, NamedFiles& files,
       structure.species[site] = count(problem.potentials.species) - 1;
     }
   }
+  problem.origins = std::move(reader.origins);
+  if (just_a_start) return;
   problem.potentials.spins = reader.spins(problem.potentials.species);
   if (problem.potentials.spins == 2 && reader.are_made_without_relativity())
     problem.potentials.relativistic = false;
   reader.require_one_zero();
-  problem.origins = std::move(reader.origins);
 }
 
 }  // namespace kokkr::io

@@ -34,13 +34,24 @@ std::vector<fs::path> list_parts(const fs::path& folder, detail::Communicator& w
 
 }  // namespace
 
+void require_same_input(bool is_same, const fs::path& folder) {
+  detail::require(is_same,
+                  "the input, or a file that it names, has changed since {} was written; restore "
+                  "it, or remove that folder to start anew",
+                  folder.string());
+}
+
+void require_restart(bool is_asked_for, const fs::path& folder) {
+  detail::require(is_asked_for,
+                  "{} holds the work of a run that stopped; go on with --restart, or remove it",
+                  folder.string());
+}
+
 Checkpoint::Checkpoint(Options options, bool restart, detail::Communicator& world)
     : options_(std::move(options)), is_root_(world.is_root()) {
   const std::vector<fs::path> paths = list_parts(options_.folder, world);
   resumed_ = !paths.empty();
-  detail::require(restart || !resumed_,
-                  "{} holds the work of a run that stopped; go on with --restart, or remove it",
-                  options_.folder.string());
+  if (resumed_) require_restart(restart, options_.folder);
 
   const auto shorter = [](const auto& a, const auto& b) { return a.size() < b.size(); };
   std::vector<std::pair<fs::path, CheckpointPart>> found;
@@ -53,10 +64,7 @@ Checkpoint::Checkpoint(Options options, bool restart, detail::Communicator& worl
       continue;
     }
     const CheckpointPart& part = found.emplace_back(paths[k], read_part(paths[k], 0)).second;
-    detail::require(part.fingerprint == options_.fingerprint,
-                    "the input, or a file that it names, has changed since {} was written; restore "
-                    "it, or remove that folder to start anew",
-                    options_.folder.string());
+    require_same_input(part.fingerprint == options_.fingerprint, options_.folder);
     longest = std::max(longest, part.trials, shorter);
   }
   const detail::Parcels<detail::FermiTrial> lists = world.all_gather(longest);

@@ -28,6 +28,10 @@ CheckpointPart read_part(const std::filesystem::path& path, std::size_t record_s
 /// Whether it can be read, and has the checksum that it was written with.
 bool is_intact_part(const std::filesystem::path& path);
 
+// Each throws an InputError that tells what to do about the checkpoint in this folder.
+void require_same_input(bool is_same, const std::filesystem::path& folder);
+void require_restart(bool is_asked_for, const std::filesystem::path& folder);
+
 class Checkpoint final : public detail::RecordStore {
  public:
   struct Options {

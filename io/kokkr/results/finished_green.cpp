@@ -47,6 +47,8 @@ class SummaryReader {
     summary.zone_sites = chosen("zone_sites", worst("/zone_sites").at(0));
     summary.cluster_sites = chosen("cluster_sites", 0);
     summary.k_points = chosen("k_points", 0);
+    if (has("spectral_function"))
+      summary.spectral_function = file_.unchecked<double>("/spectral_function");
     return summary;
   }
 

@@ -1,4 +1,3 @@
-
 #include <kokkr/results/green_output.hpp>
 
 namespace kokkr::io {
@@ -6,24 +5,6 @@ namespace {
 
 using detail::GreenProblem;
 using Type = Values::Type;
-
-void write_structure(const Hdf5Writer& file, const GreenProblem& problem) {
-  const Structure& structure = problem.structure;
-  std::vector<const char*> names;
-  std::vector<double> radii;
-  for (const Species& species : problem.potentials.species) {
-    names.push_back(species.name.c_str());
-    radii.push_back(species.radius);
-  }
-  const Structure& box = problem.given_cell ? *problem.given_cell : structure;
-  write_vectors(file, "/structure/cell", {box.cell.begin(), box.cell.end()});
-  file.dataset("/structure/periodic", {3},
-               std::vector<int>(box.periodic.begin(), box.periodic.end()));
-  write_vectors(file, "/structure/positions", structure.positions);
-  file.list("/structure/species", structure.species);
-  file.list("/structure/species_names", names);
-  file.list("/structure/species_radii", radii);
-}
 
 void declare_contour(const Hdf5Writer& file, const GreenProblem& problem) {
   const std::size_t spins = problem.potentials.spins;
@@ -50,7 +31,9 @@ void declare_results(const Hdf5Writer& file, const GreenProblem& problem) {
   const std::size_t sources = problem.options.sources.size();
   const std::size_t size = problem.options.block_size();
   const std::size_t channels = problem.options.lmax + 1;
-  write_structure(file, problem);
+  write_structure(file, problem.structure,
+                  problem.given_cell ? *problem.given_cell : problem.structure, problem.potentials);
+  if (problem.energy_zero) file.dataset("/fermi_energy", {}, std::vector{*problem.energy_zero});
   file.dataset("/energies", {energies}, problem.energies.points);
   file.dataset("/sites", {sources}, problem.options.sources);
   file.declare("/zone_sites", {sources}, Type::integer);
@@ -142,13 +125,40 @@ void write_summary(const Hdf5Writer& file, const GreenProblem& problem,
   file.dataset("/choices/cluster_sites", rows, summary.cluster_sites);
   file.dataset("/choices/k_points", rows, summary.k_points);
   file.dataset("/error_over_precision", {}, std::vector{summary.excess});
-  for (const auto& [name, value] : report.figures)
-    file.dataset("/job/figures/" + name, {}, std::vector{value});
-  for (const auto& [name, value] : report.seconds)
-    file.dataset("/job/seconds/" + name, {}, std::vector{value});
+  write_job(file, report.figures, report.seconds);
+  if (problem.band_path.empty()) return;
+  write_vectors(file, "/k_points", problem.band_path);
+  file.dataset("/spectral_function", {rows[0], rows[1], problem.band_path.size()},
+               summary.spectral_function);
 }
 
 }  // namespace
+
+void write_structure(const Hdf5Writer& file, const Structure& structure, const Structure& box,
+                     const Potentials& potentials) {
+  std::vector<const char*> names;
+  std::vector<double> radii;
+  for (const Species& species : potentials.species) {
+    names.push_back(species.name.c_str());
+    radii.push_back(species.radius);
+  }
+
+  write_vectors(file, "/structure/cell", {box.cell.begin(), box.cell.end()});
+  file.dataset("/structure/periodic", {3},
+               std::vector<int>(box.periodic.begin(), box.periodic.end()));
+  write_vectors(file, "/structure/positions", structure.positions);
+  file.list("/structure/species", structure.species);
+  file.list("/structure/species_names", names);
+  file.list("/structure/species_radii", radii);
+}
+
+void write_job(const Hdf5Writer& file, const Report::Figures& figures,
+               const Report::Figures& seconds) {
+  for (const auto& [name, value] : figures)
+    file.dataset("/job/figures/" + name, {}, std::vector{value});
+  for (const auto& [name, value] : seconds)
+    file.dataset("/job/seconds/" + name, {}, std::vector{value});
+}
 
 double green_output_bytes(const GreenProblem& problem) {
   const GreenOptions& options = problem.options;

@@ -18,6 +18,14 @@ void write_green(detail::Communicator& world, const std::filesystem::path& path,
 
 double green_output_bytes(const detail::GreenProblem& problem);
 
+// Parts that the output of `kokkr scf` has too.
+
+/// With the cell of `box`.
+void write_structure(const Hdf5Writer& file, const Structure& structure, const Structure& box,
+                     const Potentials& potentials);
+void write_job(const Hdf5Writer& file, const Report::Figures& figures,
+               const Report::Figures& seconds);
+
 /// What an output says of the job that made it.
 struct FinishedGreen {
   std::vector<detail::Scalar> energies;
@@ -41,5 +49,9 @@ std::string green_table(const detail::GreenProblem& problem, const detail::Green
 
 /// A curve for each l, or for each species if there are several. Spin down is drawn downwards.
 Plot dos_plot(const detail::GreenProblem& problem, const detail::GreenSummary& summary);
+
+/// That, and with a path the spectral function of each spin.
+std::vector<Plot> green_plots(const detail::GreenProblem& problem,
+                              const detail::GreenSummary& summary);
 
 }  // namespace kokkr::io

@@ -124,6 +124,34 @@ std::string draw(const Plot& plot, int index, const Axis& x, const Axis& y) {
          marks + text(right + 42, legend + 5, "", curve.label);
 }
 
+/// One path for each of some shades, which go with the root of the value.
+std::string shade(const Shading& shading, const Axis& x, const Axis& y) {
+  constexpr int shades = 12;
+  if (shading.values.empty()) return "";
+  std::vector<double> sorted = shading.values;
+  std::replace_if(
+      sorted.begin(), sorted.end(), [](double value) { return !(value > 0); }, 0);
+  std::sort(sorted.begin(), sorted.end());
+  const double darkest = sorted[sorted.size() * 199 / 200] + 1e-300;
+  const auto edges = [](const std::vector<double>& places, std::size_t k, const Axis& axis) {
+    return std::pair(axis.pixel((places[k] + places[k > 0 ? k - 1 : 0]) / 2),
+                     axis.pixel((places[k] + places[std::min(k + 1, places.size() - 1)]) / 2));
+  };
+  std::array<std::string, shades + 1> paths;
+  for (std::size_t at = 0; at < shading.values.size(); ++at) {
+    const double value = shading.values[at] > 0 ? std::min(1.0, shading.values[at] / darkest) : 0;
+    const auto [x0, x1] = edges(shading.x, at % shading.x.size(), x);
+    const auto [y0, y1] = edges(shading.y, at / shading.x.size(), y);
+    if (const auto level = static_cast<std::size_t>(shades * std::sqrt(value)); level > 0)
+      paths[level] += fmt::format("M{:.1f} {:.1f}H{:.1f}V{:.1f}H{:.1f}z", x0, y0, x1, y1, x0);
+  }
+  std::string svg;
+  for (int level = 1; level <= shades; ++level)
+    svg += fmt::format("<path fill='{}' fill-opacity='{:.2f}' d='{}'/>\n", colours[0],
+                       1.0 * level / shades, paths[level]);
+  return svg;
+}
+
 std::string panel(const Plot& plot) {
   double x_low = std::numeric_limits<double>::infinity();
   double x_high = -x_low;
@@ -138,6 +166,10 @@ std::string panel(const Plot& plot) {
       y_high = std::max(y_high, point.second);
     }
   }
+  for (const double place : plot.shading.x)
+    std::tie(x_low, x_high) = std::pair(std::min(x_low, place), std::max(x_high, place));
+  for (const double place : plot.shading.y)
+    std::tie(y_low, y_high) = std::pair(std::min(y_low, place), std::max(y_high, place));
   const Axis x(x_low, x_high, plot.log_x, left, right);
   const Axis y(y_low, y_high, plot.log_y, bottom, top);
   constexpr double middle = (left + right) / 2.0;
@@ -150,7 +182,7 @@ std::string panel(const Plot& plot) {
     svg += fmt::format("<path d='M{:.1f} {}V{}H{:.1f}V{}z' fill='#fdf3d8'/>\n", x.pixel(from), top,
                        bottom, std::min<double>(right, x.pixel(to)), top);
   }
-  svg += grid(x, y);
+  svg += grid(x, y) + shade(plot.shading, x, y);
   for (std::size_t k = 0; k < plot.curves.size(); ++k) svg += draw(plot, static_cast<int>(k), x, y);
   return svg;
 }

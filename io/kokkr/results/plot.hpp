@@ -15,11 +15,18 @@ struct Curve {
   Style style = Style::automatic;
 };
 
+/// Values on a grid, as shades of one colour.
+struct Shading {
+  std::vector<double> x, y;
+  std::vector<double> values;  // [y][x]
+};
+
 struct Plot {
   std::string title, x_label, y_label;
   std::vector<Curve> curves;
   bool log_x = false, log_y = false;
   std::vector<std::pair<double, double>> shaded = {};  // ranges of x
+  Shading shading = {};
 };
 
 /// One below the other. A linear y axis includes zero.

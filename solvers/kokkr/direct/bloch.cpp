@@ -61,20 +61,40 @@ BlochSolver::BlochSolver(const Geometry& geometry)
       size_(geometry.options.block_size()),
       column_of_(geometry.structure.sites(), -1) {
   const Structure& structure = geometry.structure;
-  for (const int site : geometry.options.sources) {
-    const std::vector<Image> images = off_diagonal_neighbours(geometry, site);
-    neighbours_.insert(neighbours_.end(), images.begin(), images.end());
-  }
-  rotations_ = structure.is_free() || !neighbours_.empty() ? std::vector{no_rotation(structure)}
-                                                           : find_rotations(structure);
+  rotations_ =
+      structure.is_free() ? std::vector{no_rotation(structure)} : find_rotations(structure);
+  std::map<std::pair<int, Image>, int> numbers;  // of the pairs
   for (const Rotation& rotation : rotations_) {
     turned_harmonics_.push_back(rotation_of_harmonics(
         geometry.options.lmax, [&](const Vector3& r) { return rotation(structure, r); }));
-    for (const int site : geometry.options.sources) {
-      int& column = column_of_[rotation.sites[site]];
-      if (column >= 0) continue;
+    add_images(rotation, numbers);
+  }
+}
+
+void BlochSolver::add_images(const Rotation& rotation,
+                             std::map<std::pair<int, Image>, int>& numbers) {
+  const Structure& structure = geometry_.structure;
+  turned_sources_.emplace_back();
+  turned_pairs_.emplace_back();
+  for (const int site : geometry_.options.sources) {
+    const int centre = rotation.sites[site];
+    int& column = column_of_[centre];
+    if (column < 0) {
       column = count(columns_);
-      columns_.push_back(rotation.sites[site]);
+      columns_.push_back(centre);
+    }
+    turned_sources_.back().push_back(column);
+    for (const Image& neighbour : off_diagonal_neighbours(geometry_, site)) {
+      Image image{rotation.sites[neighbour.site], {}};
+      const Vector3 cells =
+          rotation(structure, structure.position(neighbour) - structure.positions[site]) +
+          structure.positions[centre] - structure.positions[image.site];
+      for (int axis = 0; axis < 3; ++axis)
+        image.translation[axis] =
+            static_cast<int>(std::lround(dot(structure.reciprocal(axis), cells)));
+      const auto [entry, is_new] = numbers.try_emplace({column, image}, count(pairs_));
+      if (is_new) pairs_.push_back(entry->first);
+      turned_pairs_.back().push_back(entry->second);
     }
   }
 }
@@ -88,7 +108,7 @@ const BlochSolver::ReducedMesh& BlochSolver::reduced(const KMesh& mesh) {
     entry->second.rotations.push_back(k);
     kept.push_back(rotations_[k]);
   }
-  entry->second.points = irreducible_points(mesh, kept, neighbours_.empty());
+  entry->second.points = irreducible_points(mesh, kept, pairs_.empty());
   return entry->second;
 }
 
@@ -121,24 +141,42 @@ void BlochSolver::add_point(const BlochMatrix& matrix, const std::vector<Scalar>
   };
   for (std::size_t column = 0; column < columns_.size(); ++column)
     add(point.weight, columns_[column], column, &sum.green[column * size_ * size_]);
-  for (int k = 0; k < count(neighbours_); ++k) {
-    add(point.weight * bloch_phase(point.k, neighbours_[k].translation), neighbours_[k].site,
-        k / geometry_.options.off_diagonal_sites, &sum.off_diagonal[k * size_ * size_]);
+  for (int k = 0; k < count(pairs_); ++k) {
+    const auto& [column, atom] = pairs_[k];
+    add(point.weight * bloch_phase(point.k, atom.translation), atom.site, column,
+        &sum.off_diagonal[k * size_ * size_]);
   }
 }
 
-// The block of a site is D^T G D with that of its image, and reversing k transposes it.
+std::vector<Scalar> BlochSolver::diagonal_at(const BlochMatrix& matrix,
+                                             const std::vector<Scalar>& t, const Vector3& k) const {
+  MeshMean blocks = zero();
+  add_point(matrix, t, {k}, one_by_one, blocks);
+  std::vector<Scalar> diagonal;
+  for (const int site : geometry_.options.sources) {
+    for (std::size_t index = 0; index < size_; ++index)
+      diagonal.push_back(blocks.green[column_of_[site] * size_ * size_ + index * (size_ + 1)]);
+  }
+  return diagonal;
+}
+
+MeshMean BlochSolver::zero() const {
+  return {std::vector<Scalar>(columns_.size() * size_ * size_),
+          std::vector<Scalar>(pairs_.size() * size_ * size_)};
+}
+
+// A block is D^T G D with that of its image.
 std::vector<Scalar> BlochSolver::symmetrised(const std::vector<Scalar>& blocks,
+                                             const std::vector<std::vector<int>>& images,
                                              const ReducedMesh& mesh) const {
   const std::size_t elements = size_ * size_;
-  const double share = 0.5 / count(mesh.rotations);
-  std::vector<Scalar> means(geometry_.sources() * elements);
+  const double share = 1.0 / count(mesh.rotations);
+  std::vector<Scalar> means(images[0].size() * elements);
   std::vector<Scalar> half(elements);
-  for (int source = 0; source < geometry_.sources(); ++source) {
+  for (std::size_t wanted = 0; wanted < images[0].size(); ++wanted) {
     for (const int rotation : mesh.rotations) {
       const std::vector<double>& d = turned_harmonics_[rotation];
-      const Scalar* block =
-          &blocks[column_of_[rotations_[rotation].sites[geometry_.site_of(source)]] * elements];
+      const Scalar* block = &blocks[images[rotation][wanted] * elements];
       // Sets each row of `to` to a column of from^T D, and uses that D couples no two degrees.
       const auto turn = [&](const auto& from, const auto& set) {
         for (std::size_t k = 0; k < elements; ++k) {
@@ -149,11 +187,10 @@ std::vector<Scalar> BlochSolver::symmetrised(const std::vector<Scalar>& blocks,
           set(k, sum);
         }
       };
-      turn(
-          [&](std::size_t i, std::size_t j) { return block[i * size_ + j] + block[j * size_ + i]; },
-          [&](std::size_t k, Scalar value) { half[k] = value; });
+      turn([&](std::size_t i, std::size_t j) { return block[i * size_ + j]; },
+           [&](std::size_t k, Scalar value) { half[k] = value; });
       turn([&](std::size_t i, std::size_t j) { return half[i * size_ + j]; },
-           [&](std::size_t k, Scalar value) { means[source * elements + k] += share * value; });
+           [&](std::size_t k, Scalar value) { means[wanted * elements + k] += share * value; });
     }
   }
   return means;
@@ -176,12 +213,10 @@ MeshMean BlochSolver::mean(const BlochMatrix& matrix, const std::vector<Scalar>&
   const int at_once = even_part(
       tasks, std::min({1.0 * most_tasks, fitting, std::max(16.0, flops_between_checks / each)}));
 
-  const MeshMean zero{std::vector<Scalar>(columns_.size() * size_ * size_),
-                      std::vector<Scalar>(neighbours_.size() * size_ * size_)};
-  MeshMean sum = zero;
+  MeshMean sum = zero();
   for (int first = 0; first < tasks; first += at_once) {
     check();
-    std::vector<MeshMean> parts(std::min(at_once, tasks - first), zero);
+    std::vector<MeshMean> parts(std::min(at_once, tasks - first), zero());
     if (points.size() == 1) {
       add_point(matrix, t, points[0], for_each, parts[0]);  // LAPACK brings threads of its own
     } else {
@@ -198,7 +233,16 @@ MeshMean BlochSolver::mean(const BlochMatrix& matrix, const std::vector<Scalar>&
     }
   }
   flops += each * count(points);
-  sum.green = symmetrised(sum.green, reduced_mesh);
+  for (Scalar* block = sum.green.data(); block < sum.green.data() + sum.green.size();
+       block += size_ * size_) {
+    for (std::size_t i = 0; i < size_; ++i) {  // reversing k transposes a site's own block
+      for (std::size_t j = 0; j < i; ++j)
+        block[i * size_ + j] = block[j * size_ + i] =
+            (block[i * size_ + j] + block[j * size_ + i]) / 2.0;
+    }
+  }
+  sum.green = symmetrised(sum.green, turned_sources_, reduced_mesh);
+  sum.off_diagonal = symmetrised(sum.off_diagonal, turned_pairs_, reduced_mesh);
   return sum;
 }
 

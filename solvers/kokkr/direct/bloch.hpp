@@ -31,6 +31,10 @@ class BlochSolver {
   MeshMean mean(const BlochMatrix& matrix, const std::vector<Scalar>& t, const KMesh& mesh,
                 const ForEach& for_each, const std::function<void()>& check);
 
+  /// G_LL of each source at one k, as [source][L].
+  std::vector<Scalar> diagonal_at(const BlochMatrix& matrix, const std::vector<Scalar>& t,
+                                  const Vector3& k) const;
+
   double flops = 0;  // of the factorisations and their solves
 
  private:
@@ -40,18 +44,24 @@ class BlochSolver {
   };
 
   const ReducedMesh& reduced(const KMesh& mesh);
-  /// Adds to the blocks of `columns_` and to those of the neighbours.
+  MeshMean zero() const;
+  /// Adds to the blocks of `columns_` and to those of `pairs_`.
   void add_point(const BlochMatrix& matrix, const std::vector<Scalar>& t, const KPoint& point,
                  const ForEach& for_each, MeshMean& sum) const;
-  std::vector<Scalar> symmetrised(const std::vector<Scalar>& blocks, const ReducedMesh& mesh) const;
+  /// `images` tells for each rotation, and for each wanted block, which of `blocks` that becomes.
+  std::vector<Scalar> symmetrised(const std::vector<Scalar>& blocks,
+                                  const std::vector<std::vector<int>>& images,
+                                  const ReducedMesh& mesh) const;
+  void add_images(const Rotation& rotation, std::map<std::pair<int, Image>, int>& numbers);
 
   const Geometry& geometry_;
   std::size_t size_;  // of a block
   std::vector<Rotation> rotations_;
   std::vector<std::vector<double>> turned_harmonics_;  // for each
-  std::vector<int> columns_;       // the sites that are solved for: the sources and their images
-  std::vector<int> column_of_;     // each site
-  std::vector<Image> neighbours_;  // [source][neighbour]
+  std::vector<int> columns_;    // the sites that are solved for: the sources and their images
+  std::vector<int> column_of_;  // each site
+  std::vector<std::pair<int, Image>> pairs_;  // of the off-diagonal blocks: a column and an atom
+  std::vector<std::vector<int>> turned_sources_, turned_pairs_;  // see `symmetrised`
   std::map<KMesh, ReducedMesh> meshes_;
 };
 

@@ -33,7 +33,8 @@ class DirectSolver::PointSolver {
   }
 
   Records solve() {
-    const std::vector<KMesh> meshes = meshes_to_try(solver_.base_, point_.energy, point_.value);
+    const std::vector<KMesh> meshes =
+        meshes_to_try(solver_.base_, point_.energy, point_.value, request_.refinement);
     const bool is_given = geometry_.options.sums_k_points();
     KMesh mesh = meshes[0];
     Records result = on_mesh(mesh, screened_ != nullptr);
@@ -49,7 +50,8 @@ class DirectSolver::PointSolver {
       };
       if (std::all_of(result.heads.begin(), result.heads.end(), agrees)) break;
     }
-    if (screened_) set_differences(result, on_mesh(mesh, false), &Record::cluster_error);
+    if (screened_ && request_.refinement.refines)
+      set_differences(result, on_mesh(mesh, false), &Record::cluster_error);
     return result;
   }
 
@@ -180,6 +182,42 @@ std::vector<DirectSolver::Scatterers> DirectSolver::scatter_all(
       all[entry.point][entry.species].push_back({entry.t, {}, entry.integrals, {}});
   }
   return all;
+}
+
+std::vector<double> DirectSolver::spectral_function(const Potentials& potentials,
+                                                    const Energies& energies,
+                                                    const std::vector<Vector3>& k_points) {
+  Communicator& world = setting_.world;
+  const ForEach for_each = setting_.machine->for_each();
+  const std::size_t size = geometry_.options.block_size();
+  const int points = potentials.spins * energies.size();
+  std::vector<double> values(points * k_points.size());
+  for (int first = 0; first < points; first += world.size()) {
+    std::vector<Point> some;
+    for (int point = first; point < std::min(points, first + world.size()); ++point)
+      some.push_back({point / energies.size(), point % energies.size(),
+                      energies.points[point % energies.size()], 0, 1, 1});
+    const std::vector<Scatterers> all = scatter_all(potentials, some);
+    if (world.rank() >= count(some)) continue;
+    const auto channel = [&](int site, std::size_t index) -> const Channel& {
+      return all[world.rank()][geometry_.structure.species[site]][degree(static_cast<int>(index))];
+    };
+    std::vector<Scalar> t(geometry_.structure.sites() * size);
+    for (std::size_t row = 0; row < t.size(); ++row)
+      t[row] = channel(static_cast<int>(row / size), row % size).t;
+    const LatticeSum free_space(geometry_, some[world.rank()].value, for_each);
+    for_each(count(k_points), [&](int k) {
+      const std::vector<Scalar> diagonal =
+          bloch_.diagonal_at(std::cref(free_space), t, k_points[k]);
+      for (std::size_t at = 0; at < diagonal.size(); ++at) {
+        const WaveProducts& waves =
+            channel(geometry_.site_of(static_cast<int>(at / size)), at % size).integrals;
+        values[(first + world.rank()) * k_points.size() + k] -=
+            2 / pi / potentials.spins * waves.trace(0, diagonal[at]).imag();
+      }
+    });
+  }
+  return world.reduce(std::move(values), Reduction::sum);
 }
 
 bool DirectSolver::solve(const Request& request) {

@@ -18,6 +18,10 @@ class DirectSolver : NoCopy {
   /// False if it was stopped, and has saved what there is. Collective.
   bool solve(const Request& request);
 
+  /// See GreenSolver. It needs no screening. Collective.
+  std::vector<double> spectral_function(const Potentials& potentials, const Energies& energies,
+                                        const std::vector<Vector3>& k_points);
+
  private:
   /// Of each species, for each l.
   using Scatterers = std::vector<std::vector<Channel>>;

@@ -86,7 +86,7 @@ bool is_better_direct(const Geometry& geometry, const Choice& other, int energy,
   if (options.sums_k_points()) {
     // The direct solve takes a second, finer mesh for its estimate.
     const double both = points_of(options.k_mesh(energy)) +
-                        points_of(meshes_to_try(geometry, energy, value).back());
+                        points_of(meshes_to_try(geometry, energy, value, {}).back());
     return each * both < direct_advantage * points_of(options.k_mesh(energy)) *
                              flops_on_zones(geometry, other, value);
   }
@@ -178,7 +178,8 @@ GreenOptions with_choice(const Geometry& geometry, const Choice& choice) {
   return options;
 }
 
-std::vector<KMesh> meshes_to_try(const Geometry& geometry, int energy, Scalar value) {
+std::vector<KMesh> meshes_to_try(const Geometry& geometry, int energy, Scalar value,
+                                 const Refinement& refinement) {
   const Structure& structure = geometry.structure;
   if (structure.is_free()) return {{1, 1, 1}};
   std::vector<KMesh> meshes;
@@ -190,21 +191,27 @@ std::vector<KMesh> meshes_to_try(const Geometry& geometry, int energy, Scalar va
   };
   if (geometry.options.sums_k_points()) {
     add(geometry.options.k_mesh(energy));
-    add(meshes[0]);
+    if (refinement.refines) add(meshes[0]);
     return meshes;
   }
   const double most =
       std::min(value.imag() >= least_damping ? most_mesh_points : most_undamped_points,
                most_mesh_flops / flops_at_one_k(geometry, value));
+  // A rough call takes the first mesh unchecked.
+  const double first_period = refinement.precision > 0.25 ? std::min(4 * free_path(value), 50.0)
+                                                          : std::min(free_path(value), 100.0);
   // All energies take their meshes from one sequence, so that each is reduced once.
   for (double period = shortest_period;
        meshes.size() < 2 || points_of(mesh_for(structure, period)) <= most;
        period *= period_growth) {
     if (period > 1e5) break;
-    if (period * period_growth > std::min(free_path(value), 100.0))
-      add(mesh_for(structure, period));
+    if (period * period_growth > first_period) add(mesh_for(structure, period));
   }
-  return meshes;
+  const int reached = refinement.k_points.empty() ? 0 : refinement.k_points[energy];
+  const auto last = std::find_if(meshes.begin(), meshes.end() - 1,
+                                 [&](const KMesh& mesh) { return size_of(mesh) >= reached; });
+  if (!refinement.refines) return {*last};
+  return {last == meshes.begin() ? last : last - 1, meshes.end()};
 }
 
 }  // namespace kokkr::detail

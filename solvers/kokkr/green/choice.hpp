@@ -24,6 +24,18 @@ using Choices = std::map<Choice, std::vector<int>>;
 Choices first_choices(const Geometry& geometry, const Energies& energies,
                       const Precision& precision);
 
+/// How finely a call solves. A series of calls with the same number of energies, and with
+/// potentials that change little, hands it on. Each then starts where the last has ended, and never
+/// steps back.
+struct Refinement {
+  double precision, accuracy;
+  /// If not, the results are smooth in the potentials, and a direct solve estimates no error.
+  bool refines = true;
+  // For each energy, or none at first.
+  std::vector<Choice> choices = {};
+  std::vector<int> k_points = {};  // of a direct solve
+};
+
 /// The largest errors of the sources that are not settled, over what they are allowed.
 struct Excess {
   double zone = 0, cluster = 0;
@@ -41,6 +53,7 @@ GreenOptions with_choice(const Geometry& geometry, const Choice& choice);
 GreenOptions as_iteration(const Geometry& geometry, Scalar energy);
 
 /// The meshes of a direct solve, from coarse to fine. Without a mesh to compare with there is one.
-std::vector<KMesh> meshes_to_try(const Geometry& geometry, int energy, Scalar value);
+std::vector<KMesh> meshes_to_try(const Geometry& geometry, int energy, Scalar value,
+                                 const Refinement& refinement);
 
 }  // namespace kokkr::detail

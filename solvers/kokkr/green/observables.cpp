@@ -25,6 +25,7 @@ Observables::Observables(const Geometry& atoms, const Potentials& spheres, const
   sites.zone_sites.resize(size);
   if (energies.is_contour())
     sites.charges.assign(potentials.spins, std::vector<double>(size * (geometry.options.lmax + 1)));
+  if (energies.is_contour()) sites.band_energies.resize(size);
   if (with_density_)
     sites.density.assign(potentials.spins, std::vector<double>(size * density_radii));
 }
@@ -81,6 +82,8 @@ void Observables::add_source(GreenSlab& slab, int energy, int source,
     if (!energies.is_contour()) continue;
     const Scalar weight = per_trace * energies.weights[slab.energies.first + energy];
     sites.charges[slab.spin][source * channels.size() + l] += (weight * trace).imag();
+    sites.band_energies[source] +=
+        (weight * energies.points[slab.energies.first + energy] * trace).imag();
     for (std::size_t radius = 0; radius < channels[l].profile.size(); ++radius) {
       sites.density[slab.spin][source * channels[l].profile.size() + radius] +=
           (weight * channels[l].profile[radius].trace(l, traces[at])).imag() / (4 * pi);

@@ -114,7 +114,8 @@ detail::Setting detail::find_setting(const Execution& execution, Communicator& w
           phases,
           placement,
           default_machine(placement, execution.memory, execution.tile),
-          execution.cpu_helps ? helper_machine(placement) : nullptr};
+          execution.cpu_helps ? helper_machine(placement) : nullptr,
+          plan_host_fft};
 }
 
 }  // namespace kokkr

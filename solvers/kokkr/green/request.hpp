@@ -3,8 +3,9 @@
 
 #include <kokkr/base/phases.hpp>
 #include <kokkr/device/machine.hpp>
+#include <kokkr/fft/fft.hpp>
+#include <kokkr/green/choice.hpp>
 #include <kokkr/green/plan.hpp>
-#include <kokkr/green/precision.hpp>
 #include <kokkr/parallel/communicator.hpp>
 
 namespace kokkr::detail {
@@ -16,6 +17,8 @@ struct Setting {
   Phases& phases;
   Placement placement;
   std::shared_ptr<Machine> machine, helper;  // the second, if any, takes a share of the batches
+
+  std::function<Fft(const Index3&)> plan_fft = {};  // of an array on the host
 
   /// Asked often, from any thread, with the number of batches that are done. True on one rank
   /// stops all.
@@ -33,6 +36,7 @@ struct Request {
   const Potentials& potentials;
   const Energies& energies;
   const Precision& precision;
+  const Refinement& refinement;
   std::vector<int> chosen;  // ascending
   int rung;
   const std::vector<Record>& finished;  // this rank's records that need not be made again

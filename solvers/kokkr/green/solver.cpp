@@ -94,11 +94,29 @@ Potentials GreenSolver::own_potentials(Potentials potentials) const {
 
 bool GreenSolver::solve(const Potentials& potentials, const Energies& energies,
                         RecordStore& store) {
+  Refinement refinement{geometry_.options.wanted_precision(), geometry_.options.accuracy};
+  return solve(potentials, energies, store, refinement);
+}
+
+bool GreenSolver::solve(const Potentials& potentials, const Energies& energies, RecordStore& store,
+                        Refinement& refinement) {
   setting_.phases.enter("setup");
   validate(potentials, own_species(), geometry_.structure, geometry_.search);
   validate(energies, geometry_.options);
-  return climb(potentials, energies,
-               {geometry_, potentials, energies, geometry_.options.wanted_precision()}, store);
+  if (!climb(potentials, energies, refinement, store)) return false;
+  std::vector<double> k_points(energies.size());
+  for (const Record& record : store.finished())
+    k_points[record.energy] = std::max<double>(k_points[record.energy], record.k_points);
+  k_points = setting_.world.reduce(std::move(k_points), Reduction::greatest);
+  refinement.k_points.assign(k_points.begin(), k_points.end());
+  return true;
+}
+
+std::vector<double> GreenSolver::spectral_function(const Potentials& potentials,
+                                                   const Energies& energies,
+                                                   const std::vector<Vector3>& k_points) {
+  setting_.phases.enter("compute");
+  return direct().spectral_function(potentials, energies, k_points);
 }
 
 std::optional<GreenSummary> GreenSolver::probe(const Potentials& potentials,
@@ -121,8 +139,13 @@ std::optional<GreenSummary> GreenSolver::probe(const Potentials& potentials,
 
 // Every decision follows from the records, so a run that goes on from a checkpoint makes the same.
 bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
-                        const Precision& precision, RecordStore& store) {
-  Choices groups = first_choices(geometry_, energies, precision);
+                        Refinement& refinement, RecordStore& store) {
+  const Precision precision(geometry_, potentials, energies, refinement.precision);
+  Choices groups =
+      refinement.choices.empty() ? first_choices(geometry_, energies, precision) : Choices();
+  for (int energy = 0; energy < count(refinement.choices); ++energy)
+    groups[refinement.choices[energy]].push_back(energy);
+  refinement.choices.resize(energies.size());
 
   double done = 0;
   for (int rung = 0; !groups.empty(); ++rung) {
@@ -139,11 +162,13 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
         if (setting_.execution.progress)
           setting_.execution.progress(std::min(1.0, done + part * share));
       };
-      if (!solve_with(choice, {potentials, energies, precision, chosen, rung, finished, store,
-                               effort_, progress}))
+      if (!solve_with(choice, {potentials, energies, precision, refinement, chosen, rung, finished,
+                               store, effort_, progress}))
         return false;
       done += share;
+      for (const int energy : chosen) refinement.choices[energy] = choice;
     }
+    if (!refinement.refines) break;
 
     groups = refined(geometry_, groups, energies,
                      excess_at(rung, store, precision, energies.size(), setting_.world));
@@ -151,11 +176,12 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
   return true;
 }
 
+DirectSolver& GreenSolver::direct() {
+  return direct_ ? *direct_ : direct_.emplace(geometry_, setting_, division_, cache_bytes());
+}
+
 bool GreenSolver::solve_with(const Choice& choice, const Request& request) {
-  if (choice.direct) {
-    if (!direct_) direct_.emplace(geometry_, setting_, division_, cache_bytes());
-    return direct_->solve(request);
-  }
+  if (choice.direct) return direct().solve(request);
   if (!screening_sites_)
     screening_sites_ =
         choice.cluster_sites > 0 ? with_screening_sites(geometry_.given) : geometry_.given;
@@ -167,12 +193,13 @@ bool GreenSolver::solve_with(const Choice& choice, const Request& request) {
 }
 
 GreenSummary GreenSolver::collect(const Potentials& potentials, const Energies& energies,
-                                  const RecordStore& store, GreenSink* sink) const {
+                                  const RecordStore& store, GreenSink* sink,
+                                  bool leave_room) const {
   setting_.phases.enter("output");
-  if (energies.is_contour() && !volumes_) volumes_.emplace(geometry_, setting_.machine->for_each());
+  const bool has_shells = leave_room && energies.is_contour();
+  if (has_shells && !volumes_) volumes_.emplace(geometry_, setting_.machine->for_each());
   Observables observables(
-      geometry_, potentials, energies,
-      energies.is_contour() ? volumes_->shell_width(potentials) : 0,
+      geometry_, potentials, energies, has_shells ? volumes_->shell_width(potentials) : 0,
       {division_.reported_sources, division_.reported_species, {}, neighbours_, {}, {}},
       sink != nullptr, setting_.machine->for_each());
   return collate(observables, division_.reporter, store, setting_.world, sink);

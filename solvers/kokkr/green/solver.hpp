@@ -31,18 +31,29 @@ class GreenSolver : NoCopy {
   /// potentials and energies. False if it was stopped, and has saved what there is.
   bool solve(const Potentials& potentials, const Energies& energies, RecordStore& store);
 
+  /// The same as one of a series of calls. `refinement` then has the finest choices that it made.
+  bool solve(const Potentials& potentials, const Energies& energies, RecordStore& store,
+             Refinement& refinement);
+
+  /// The sources' states per Ry at each k, which is in reciprocal cell vectors, as
+  /// [spin][energy][k].
+  std::vector<double> spectral_function(const Potentials& potentials, const Energies& energies,
+                                        const std::vector<Vector3>& k_points);
+
   /// The sources' states per Ry at some energies, to a tenth or so. It leaves no trace, and is not
   /// stopped for its time.
   std::optional<GreenSummary> probe(const Potentials& potentials, const Energies& energies);
 
-  /// The stores must hold every record. Without a sink there is just the summary.
+  /// The stores must hold every record. Without a sink there is just the summary. The electrons
+  /// between the spheres are counted if they `leave_room`.
   GreenSummary collect(const Potentials& potentials, const Energies& energies,
-                       const RecordStore& store, GreenSink* sink) const;
+                       const RecordStore& store, GreenSink* sink, bool leave_room = true) const;
 
   const Geometry& geometry() const { return geometry_; }
   const Setting& setting() const { return setting_; }
   const std::vector<int>& own_species() const { return division_.own_species; }
   const std::vector<int>& reported_species() const { return division_.reported_species; }
+  const std::vector<int>& reported_sources() const { return division_.reported_sources; }
   int groups() const { return division_.groups; }
   const GreenEffort& effort() const { return effort_; }
 
@@ -52,8 +63,9 @@ class GreenSolver : NoCopy {
 
   /// Solves all energies as their first choice says, and then again and again those sources whose
   /// errors are too large.
-  bool climb(const Potentials& potentials, const Energies& energies, const Precision& precision,
+  bool climb(const Potentials& potentials, const Energies& energies, Refinement& refinement,
              RecordStore& store);
+  DirectSolver& direct();
   bool solve_with(const Choice& choice, const Request& request);
   double cache_bytes() const;
 

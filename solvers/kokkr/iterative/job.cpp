@@ -7,25 +7,25 @@ namespace kokkr::detail {
 namespace {
 
 /// Only the source's own block converges faster than the residual.
-std::optional<double> tolerance_of(const GreenOptions& options) {
+std::optional<double> tolerance_of(const GreenOptions& options, double accuracy) {
   if (options.tolerance || options.off_diagonal_sites == 0) return options.tolerance;
-  return options.accuracy;
+  return accuracy;
 }
 
-Forms iterate(const GreenOptions& options, Engine& engine, const std::vector<Scalar>& constants,
-              const std::function<void(double)>& progress) {
-  const std::optional<double> tolerance = tolerance_of(options);
+Forms iterate(const GreenOptions& options, double accuracy, Engine& engine,
+              const std::vector<Scalar>& constants, const std::function<void(double)>& progress) {
+  const std::optional<double> tolerance = tolerance_of(options, accuracy);
   SolveOptions solve;
   solve.method = options.method == Method::automatic ? Method::sqmr : options.method;
   solve.max_iterations = options.max_iterations;
   // Digits come at a steady rate. With an accuracy, the tolerance is just a guess of the last
   // residual.
-  solve.tolerance = tolerance.value_or(0.01 * std::sqrt(options.accuracy));
+  solve.tolerance = tolerance.value_or(0.01 * std::sqrt(accuracy));
   solve.progress = [&](const Progress& now) {
     progress(share_of_digits(now.estimate, solve.tolerance));
   };
   return tolerance ? forms_to_tolerance(engine, solve, constants)
-                   : forms_to_accuracy(engine, solve, constants, options.accuracy);
+                   : forms_to_accuracy(engine, solve, constants, accuracy);
 }
 
 void add_scaled(double weight, const Scalar* from, std::size_t size, Scalar* to) {
@@ -138,7 +138,8 @@ void load_job(Job& job, Machine& machine, const GreenOptions& options) {
 
 Solved solve_job(const Call& call, const Job& job, const std::function<void(double)>& progress) {
   const GreenOptions& options = call.plan.geometry.options;
-  const Forms forms = iterate(options, job.system->engine(), job.dyson.constants(), progress);
+  const Forms forms = iterate(options, call.request.refinement.accuracy, job.system->engine(),
+                              job.dyson.constants(), progress);
   const std::vector<Scalar> x = job.system->solution(job.dyson.needed_blocks());
   return {to_records(call, job, forms, job.system->engine().diagonal_forms(),
                      job.dyson.off_diagonal(x, options.off_diagonal_sites)),

@@ -1,12 +1,11 @@
 #include <kokkr/kkr/scattering.hpp>
+#include <kokkr/material/sphere_states.hpp>
 #include <kokkr/math/harmonics.hpp>
 #include <kokkr/math/quadrature.hpp>
 #include <kokkr/problem/green_results.hpp>
 
 namespace kokkr::detail {
 namespace {
-
-constexpr double speed_of_light = 274.0720442;
 
 Scalar wronskian(const Wave& f, const Wave& g) { return f.value * g.slope - f.slope * g.value; }
 
