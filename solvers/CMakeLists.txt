@@ -60,6 +60,10 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/scf/window.cpp)
 target_link_libraries(kokkr_solvers_host PUBLIC kokkr::core_host PRIVATE fmt::fmt LAPACKE::LAPACKE Threads::Threads)
 
+# Its complex products need no second try after an infinity.
+set_source_files_properties(kokkr/kkr/radial_equation.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
+
 kokkr_library(solvers SOURCES
   kokkr/device/host_solver.cpp
   kokkr/device/machine.cpp

@@ -1,28 +1,57 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/material/radial.hpp>
 
 namespace kokkr {
+namespace {
+
+/// In Newton's form, for the radii just below the point `above`.
+class Cubic {
+ public:
+  Cubic(const RadialTable& table, int above) : degree_(above == 0 ? 1 : 3) {
+    const int first =
+        std::clamp(above - 2, 0, detail::count(table.radii) - RadialTable::min_points);
+    std::copy_n(&table.radii[first], r_.size(), r_.begin());
+    std::copy_n(&table.values[first], r_.size(), differences_.begin());
+    for (int order = 1; order <= 3; ++order) {
+      for (int i = 3; i >= order; --i)
+        differences_[i] = (differences_[i] - differences_[i - 1]) / (r_[i] - r_[i - order]);
+    }
+  }
+
+  double operator()(double radius) const {
+    double sum = 0;
+    for (int i = degree_; i >= 0; --i) sum = sum * (radius - r_[i]) + differences_[i];
+    return sum;
+  }
+
+ private:
+  int degree_;
+  std::array<double, RadialTable::min_points> r_{}, differences_{};
+};
+
+}  // namespace
 
 double RadialTable::operator()(double radius) const {
   const int above =
       static_cast<int>(std::upper_bound(radii.begin(), radii.end(), radius) - radii.begin());
-  const int first = std::clamp(above - 2, 0, detail::count(radii) - min_points);
-  const int end = first + (above == 0 ? 2 : min_points);
-  double sum = 0;
-  for (int i = first; i < end; ++i) {
-    double numerator = values[i];
-    double denominator = 1;
-    for (int j = first; j < end; ++j) {
-      if (j == i) continue;
-      numerator *= radius - radii[j];
-      denominator *= radii[i] - radii[j];
-    }
-    sum += numerator / denominator;
+  return Cubic(*this, above)(radius);
+}
+
+std::vector<double> RadialTable::operator()(const std::vector<double>& places) const {
+  std::vector<double> results(places.size());
+  for (int k = 0, above = 0; k < detail::count(places);) {
+    while (above < detail::count(radii) && radii[above] <= places[k]) ++above;
+    const Cubic cubic(*this, above);
+    const double end = above < detail::count(radii) ? radii[above] : HUGE_VAL;
+    do {
+      results[k] = cubic(places[k]);
+    } while (++k < detail::count(places) && places[k] < end);
   }
-  return sum;
+  return results;
 }
 
 std::vector<double> detail::logarithmic_mesh(double first, double last, int points) {

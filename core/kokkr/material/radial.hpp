@@ -14,6 +14,9 @@ struct RadialTable {
   std::vector<double> values;
 
   double operator()(double radius) const;
+
+  /// The same at many radii, which ascend.
+  std::vector<double> operator()(const std::vector<double>& places) const;
 };
 
 namespace detail {

@@ -2,6 +2,7 @@
 // checkpoint.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 namespace kokkr::detail {
@@ -10,7 +11,10 @@ struct ScfState {
   std::vector<double> common;  // the same on all ranks
   int spheres = 0;             // of all ranks
   std::vector<int> own;        // ascending
-  std::vector<double> rows;    // of equal length, for each of those
+  int tables = 0;
+  /// Makes one of them when it is needed, since all together are large. It has a row for each of
+  /// `own`.
+  std::function<std::vector<double>(int)> table;
 };
 
 }  // namespace kokkr::detail

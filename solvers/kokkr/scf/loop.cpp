@@ -11,11 +11,11 @@ namespace {
 
 constexpr double rough_precision = 0.3, rough_accuracy = 1e-3;
 
-/// In Ry: the residual at which the rough iterations end.
-constexpr double near_residual = 2e-3;
+/// In Ry: the distance from the solution at which the rough iterations end.
+constexpr double near_distance = 1e-3;
 
-/// The solver's error in a block, over the residual in Ry that it must not disturb.
-constexpr double quiet_solves = 0.01;
+/// The solver's error in a block, over that distance, which it must not blur.
+constexpr double quiet_solves = 0.01, finest_accuracy = 1e-11;
 
 /// A contour's points are cheap beside those at the Fermi level, and each one more or less makes a
 /// step in the energy.
@@ -95,12 +95,7 @@ bool ScfLoop::iterate(RecordStore& store) {
            (mesh.integral(density.own[k].u.back()) - mesh.integral(density.own[k].u[0]));
   });
   history_.push_back({output.energy, output.size, input_.fermi, moment, 0});
-  if (std::getenv("DEBUG"))
-    fprintf(stderr,
-            "   x %.2e bottom %.3f n %d refines %d k %d zone %d cl %d err %.1e reach %.3f\n",
-            density.shift, window_.bottom, energies.size(), refinement_.refines,
-            refinement_.k_points.back(), refinement_.choices.back().zone_sites,
-            refinement_.choices.back().cluster_sites, density.summary.charge_error, mixer_.reach);
+
   judge(density, output, potentials);
   if (!results_) plan_next(density, output);
   history_.back().seconds = cell_.world().reduce(watch.seconds(), Reduction::greatest);
@@ -146,10 +141,10 @@ void ScfLoop::judge(const CellDensity& density, const OutputPotential& output,
 
 void ScfLoop::plan_next(const CellDensity& density, const OutputPotential& output) {
   const ScfOptions& options = cell_.options;
-  input_ = mixer_.next(cell_, density, input_, output);
+  input_ = mixer_.next(cell_, density, input_, output.residual);
   const double residual = std::max(output.size, std::abs(density.shift));
-  refinement_.accuracy =
-      std::max(options.green.accuracy, std::min(refinement_.accuracy, quiet_solves * residual));
+  refinement_.accuracy = std::clamp(quiet_solves * mixer_.distance, finest_accuracy,
+                                    std::max(finest_accuracy, refinement_.accuracy));
 
   const double wanted = options.green.wanted_precision();
   const auto cores = window_.cores;
@@ -157,10 +152,12 @@ void ScfLoop::plan_next(const CellDensity& density, const OutputPotential& outpu
     if (window_.cores != cores) mixer_ = {};
     lay_out_contour(std::max(wanted, refinement_.precision));
   } else if (refinement_.precision > wanted) {
-    if (residual < std::max(near_residual, options.tolerance)) lay_out_contour(wanted);
+    if (mixer_.distance < near_distance || residual < options.tolerance) lay_out_contour(wanted);
   } else {
     refinement_.precision = wanted;
     refinement_.refines = residual < 10 * options.tolerance;  // the next may be the last
+    if (refinement_.refines)
+      refinement_.accuracy = std::min(refinement_.accuracy, options.green.accuracy);
   }
 }
 

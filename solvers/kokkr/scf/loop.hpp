@@ -22,6 +22,7 @@ class ScfLoop : NoCopy {
 
   /// Or goes on. The state has the rows of `own_spheres`.
   void restore(const ScfState& state);
+  /// It is good until the loop changes.
   ScfState state() const;
   std::vector<int> own_spheres() const { return cell_.solver.reported_sources(); }
 

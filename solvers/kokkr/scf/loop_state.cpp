@@ -9,9 +9,8 @@ namespace {
 template <class Input, class Memory>
 auto all_trials(Input& input, Memory& mixer) {
   std::vector<Input*> trials{&input};
-  for (auto& entry : mixer.differences)
-    trials.insert(trials.end(), {&entry.input, &entry.residual});
-  for (auto& entry : mixer.last) trials.insert(trials.end(), {&entry.input, &entry.residual});
+  for (auto& entry : mixer.differences) trials.insert(trials.end(), {&entry.input, &entry.step});
+  for (auto& entry : mixer.last) trials.insert(trials.end(), {&entry.input, &entry.step});
   return trials;
 }
 
@@ -40,7 +39,7 @@ void ScfLoop::visit_common(Self& loop, const Visit& visit, const Resize& resize)
 }
 
 ScfState ScfLoop::state() const {
-  ScfState state{{}, cell_.spheres(), own_spheres(), {}};
+  ScfState state{{}, cell_.spheres(), own_spheres(), 0, {}};
   visit_common(
       *this, [&](double number) { state.common.push_back(number); },
       [&](const auto& list) -> const auto& {
@@ -48,13 +47,14 @@ ScfState ScfLoop::state() const {
         return list;
       });
   const std::vector<const Trial*> trials = all_trials(input_, mixer_);
-  state.rows.reserve(cell_.own.size() * trials.size() * cell_.spins() * SphereMesh::points);
-  for (std::size_t k = 0; k < cell_.own.size(); ++k) {
-    for (const Trial* trial : trials) {
-      for (const Radial& field : trial->fields[k])
-        state.rows.insert(state.rows.end(), field.begin(), field.end());
+  state.tables = count(trials);
+  state.table = [trials](int index) {
+    std::vector<double> rows;
+    for (const std::vector<Radial>& spins : trials[index]->fields) {
+      for (const Radial& field : spins) rows.insert(rows.end(), field.begin(), field.end());
     }
-  }
+    return rows;
+  };
   return state;
 }
 
@@ -72,19 +72,15 @@ void ScfLoop::restore(const ScfState& state) {
       });
   const std::vector<Trial*> trials = all_trials(input_, mixer_);
   require(
-      state.spheres == cell_.spheres() && state.rows.size() == cell_.own.size() * trials.size() *
-                                                                   cell_.spins() *
-                                                                   SphereMesh::points,
+      state.spheres == cell_.spheres() && state.tables == count(trials),
       "the checkpoint was made for other spheres than this build finds; remove it to start anew");
-  for (Trial* trial : trials)
-    trial->fields.assign(cell_.own.size(), std::vector<Radial>(cell_.spins()));
-  const double* values = state.rows.data();
-  for (std::size_t k = 0; k < cell_.own.size(); ++k) {
-    for (Trial* trial : trials) {
-      for (Radial& field : trial->fields[k]) {
-        field.assign(values, values + SphereMesh::points);
-        values += SphereMesh::points;
-      }
+  for (int index = 0; index < state.tables; ++index) {
+    const std::vector<double> rows = state.table(index);
+    const double* values = rows.data();
+    trials[index]->fields.assign(cell_.own.size(), {});
+    for (std::vector<Radial>& spins : trials[index]->fields) {
+      for (; count(spins) < cell_.spins(); values += SphereMesh::points)
+        spins.emplace_back(values, values + SphereMesh::points);
     }
   }
   results_.reset();

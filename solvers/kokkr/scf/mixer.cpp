@@ -6,17 +6,16 @@ namespace kokkr::detail {
 namespace {
 
 constexpr int depth = 8;
-double knob(const char* name, double value) {
-  const char* t = std::getenv(name);
-  return t ? std::atof(t) : value;
-}
-const double mixed_share = knob("ALPHA", 0.7);
+constexpr double mixed_share = 0.8;
 
 /// In Ry. If the Fermi level is further off, the density says little about the potential.
-const double far_shift = knob("FAR", 0.08);
-/// In Ry. No step of the potential is longer.
-const double longest_step = knob("STEP", 0.15);
-const double linear_range = knob("LINEAR", 0.3);
+constexpr double far_shift = 0.08;
+
+/// In Ry. No step is longer, and one that would be is beyond what differences can tell.
+constexpr double longest_step = 0.15;
+
+/// Keeps differences that are nearly dependent from getting huge weights.
+constexpr double ridge = 1e-5;
 
 /// With the weight r dr, between that of the volume and that of the d electrons.
 double own_product(const Cell& cell, int k, const Trial& a, const Trial& b) {
@@ -35,18 +34,18 @@ double mean_product(const Cell& cell, const Trial& a, const Trial& b) {
          (cell.structure().sites() - cell.structure().fringe);
 }
 
-/// The c for which residual - sum c difference is least.
+/// The c for which step - sum c difference is least.
 std::vector<double> best_combination(const Cell& cell, const std::deque<Mixer::Entry>& differences,
-                                     const Trial& residual) {
+                                     const Trial& step) {
   const std::size_t size = differences.size();
   std::vector<double> products(size * size);
   std::vector<double> wanted(size);
   for (std::size_t a = 0; a < size; ++a) {
-    wanted[a] = mean_product(cell, differences[a].residual, residual);
+    wanted[a] = mean_product(cell, differences[a].step, step);
     for (std::size_t b = 0; b <= a; ++b)
       products[a * size + b] = products[b * size + a] =
-          mean_product(cell, differences[a].residual, differences[b].residual);
-    products[a * (size + 1)] = products[a * (size + 1)] * (1 + knob("RIDGE", 1e-5)) + 1e-30;
+          mean_product(cell, differences[a].step, differences[b].step);
+    products[a * (size + 1)] = products[a * (size + 1)] * (1 + ridge) + 1e-30;
   }
   return least_squares(products, wanted);
 }
@@ -54,43 +53,40 @@ std::vector<double> best_combination(const Cell& cell, const std::deque<Mixer::E
 }  // namespace
 
 Trial Mixer::next(const Cell& cell, const CellDensity& density, const Trial& input,
-                  const OutputPotential& output) {
+                  const Trial& residual) {
   // A narrow band throws the Fermi level from side to side.
   if (density.shift * last_shift < 0 && std::abs(density.shift) > reach / 2)
     reach = std::max(reach / 2, 0.005);
   last_shift = density.shift;
-  Entry best{input, output.residual};
-  if (std::abs(density.shift) > far_shift) {
+  Entry best{input, screened(cell, density, residual, mixed_share)};
+  distance = std::sqrt(mean_product(cell, best.step, best.step));
+  const bool is_far = std::abs(density.shift) > far_shift;
+  if (is_far || distance > longest_step) {
     differences.clear();
     last.clear();
+  }
+  if (is_far) {
     best.input.fermi -= std::clamp(density.shift, -reach, reach);
-    return best.input;
+    return std::move(best.input);
   }
 
-  if (output.size > linear_range) {
-    differences.clear();
-  } else if (!last.empty()) {
+  if (!last.empty()) {
     Entry& difference = differences.emplace_back(std::move(last[0]));
     difference.input.add(-1, input);
-    difference.residual.add(-1, output.residual);
+    difference.step.add(-1, best.step);
     if (count(differences) > depth) differences.pop_front();
   }
-  last.assign(output.size > linear_range ? 0 : 1, best);
-  const std::vector<double> weights = differences.empty()
-                                          ? std::vector<double>()
-                                          : best_combination(cell, differences, output.residual);
+  last.assign(distance > longest_step ? 0 : 1, best);
+  const std::vector<double> weights =
+      differences.empty() ? std::vector<double>() : best_combination(cell, differences, best.step);
+  Trial& step = best.step;
   for (int k = 0; k < count(weights); ++k) {
-    best.input.add(-weights[k], differences[k].input);
-    best.residual.add(-weights[k], differences[k].residual);
+    step.add(-weights[k], differences[k].input);
+    step.add(-weights[k], differences[k].step);
   }
-
-  Trial& step = best.input;
-  step.add(1, screened(cell, density, best.residual, mixed_share));
-  step.add(-1, input);
   const double size = std::sqrt(mean_product(cell, step, step));
-  if (size > longest_step) step.multiply(longest_step / size);
-  step.add(1, input);
-  return std::move(step);
+  best.input.add(std::min(1.0, longest_step / size), step);
+  return std::move(best.input);
 }
 
 }  // namespace kokkr::detail
