@@ -107,6 +107,9 @@ target_sources(kokkr-tests PRIVATE
   perf/meter_test.cpp
   perf/model_test.cpp
   perf/trace_test.cpp
+  scf/command_test.cpp
+  scf/loop_test.cpp
+  scf/sphere_test.cpp
   support/files.cpp)
 target_link_libraries(kokkr-tests PRIVATE kokkr::tfqmrgpu kokkr::io kokkr::perf HDF5::HDF5 nlohmann_json::nlohmann_json)
 if(KOKKR_ENABLE_GEMMI)
