@@ -114,7 +114,9 @@ def meets(case: Table, result: Result) -> bool:
     data, sites = result.data, len(case["charges"])
     moments = data["moments"].sum(axis=1) if "moments" in data else 0
     couplings = [
-        abs(data["exchange/j"][abs(data["exchange/distance"] - distance) < 0.01] - j / 1e3).max()
+        abs(
+            data["exchange/j"][np.isclose(data["exchange/distance"], distance, 1e-3)] - j / 1e3
+        ).max()
         for distance, j in case.get("exchange", [])
     ]
     errors = (

@@ -2,6 +2,7 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/direct/bloch.cpp
   kokkr/direct/direct.cpp
   kokkr/direct/lattice_sum.cpp
+  kokkr/direct/mirrors.cpp
   kokkr/eigen/davidson.cpp
   kokkr/eigen/lanczos.cpp
   kokkr/eigen/lowest.cpp

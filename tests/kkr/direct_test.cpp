@@ -102,5 +102,27 @@ TEST(DirectSolve, WithoutScreeningIsTheLimitOfLargeClustersAndSaysHowFarTheyAre)
   }
 }
 
+TEST(DirectSolve, GivesTheSameWithAClustersMirrors) {
+  Structure cluster = make_structure({Lattice::sc, 4.5, 0, {3, 2, 3}});
+  cluster.periodic.fill(false);
+  GreenOptions options;
+  options.lmax = 2;
+  options.sources = {0, 4, 7, 17};
+  options.off_diagonal_sites = 3;
+  // The second has one mirror only.
+  for (const int other_species : {0, 1}) {
+    cluster.species[4] = other_species;
+    Structure unlike = cluster;
+    unlike.species[0] = 2;
+    const auto solve = [&](const Structure& structure) {
+      const Species a{"A", {SquareWell{-1.5}}, 2};
+      return GreenPlan(structure, options)
+          .solve({{a, {"B", {SquareWell{-1}}, 2}, a}}, Energies{{{0.4, 0.05}}});
+    };
+    EXPECT_LT(distance(solve(cluster).green, solve(unlike).green), 1e-11);
+    EXPECT_LT(distance(solve(cluster).off_diagonal, solve(unlike).off_diagonal), 1e-11);
+  }
+}
+
 }  // namespace
 }  // namespace kokkr::test

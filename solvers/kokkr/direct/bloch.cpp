@@ -59,6 +59,7 @@ BlochMatrix screened_matrix(const Geometry& geometry, ReferenceSystem& reference
 BlochSolver::BlochSolver(const Geometry& geometry)
     : geometry_(geometry),
       size_(geometry.options.block_size()),
+      mirrors_(geometry),
       column_of_(geometry.structure.sites(), -1) {
   const Structure& structure = geometry.structure;
   rotations_ =
@@ -117,20 +118,7 @@ void BlochSolver::add_point(const BlochMatrix& matrix, const std::vector<Scalar>
   const std::size_t order = t.size();
   std::vector<Scalar> g(order * order);
   matrix(point.k, g.data(), for_each);
-  std::vector<Scalar> factors = g;
-  for (std::size_t column = 0; column < order; ++column) {
-    const Scalar factor = -t[column];
-    cblas_zscal(count(t), &factor, &factors[column * order], 1);
-    factors[column * (order + 1)] += 1;
-  }
-  std::vector<Scalar> x;
-  x.reserve(columns_.size() * size_ * order);
-  for (const int site : columns_)
-    x.insert(x.end(), g.data() + site * size_ * order, g.data() + (site + 1) * size_ * order);
-  std::vector<int> pivots(order);
-  if (LAPACKE_zgesv_work(LAPACK_COL_MAJOR, count(t), static_cast<int>(columns_.size() * size_),
-                         factors.data(), count(t), pivots.data(), x.data(), count(t)) != 0)
-    std::fill(x.begin(), x.end(), std::numeric_limits<double>::quiet_NaN());
+  const std::vector<Scalar> x = mirrors_.solve(g, t, columns_);
   sum.residual = std::max(sum.residual, column_residual(g, t, columns_[0] * size_, x.data()));
 
   const auto add = [&](Scalar weight, int row_site, std::size_t column, Scalar* block) {
@@ -203,8 +191,7 @@ MeshMean BlochSolver::mean(const BlochMatrix& matrix, const std::vector<Scalar>&
   const ReducedMesh& reduced_mesh = reduced(mesh);
   const std::vector<KPoint>& points = reduced_mesh.points;
   const double order = count(t);
-  const double each =
-      8 * order * order * (order / 3 + static_cast<double>(columns_.size() * size_));
+  const double each = mirrors_.flops(count(columns_));
   const double bytes = 3 * order * order * sizeof(Scalar);
   const double fitting = bytes < 1e7 ? most_tasks : free_host_bytes() / 2 / bytes;
   if (fitting < 1) require_host_memory(bytes, "the matrix of the cell");

@@ -8,6 +8,7 @@
 #include <map>
 
 #include <kokkr/direct/lattice_sum.hpp>
+#include <kokkr/direct/mirrors.hpp>
 #include <kokkr/material/symmetry.hpp>
 
 namespace kokkr::detail {
@@ -56,6 +57,7 @@ class BlochSolver {
 
   const Geometry& geometry_;
   std::size_t size_;  // of a block
+  Mirrors mirrors_;
   std::vector<Rotation> rotations_;
   std::vector<std::vector<double>> turned_harmonics_;  // for each
   std::vector<int> columns_;    // the sites that are solved for: the sources and their images
