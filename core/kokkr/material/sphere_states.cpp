@@ -86,52 +86,60 @@ Radial SphereStates::shape(int l, double energy) const {
   return u;
 }
 
-// From both ends to the outer turning point. Bisection gets the nodes right, and the kink there
-// gives Newton's steps.
+// From both ends to the outer turning point. The kink there gives the correction.
+SphereStates::Shot SphereStates::shoot(int l, double energy) const {
+  const auto decay_rate = [&](int step) {
+    return std::sqrt(std::max(0.0, r_[2UL * step] * (rv_[2UL * step] - energy * r_[2UL * step])));
+  };
+  int turn = last_step - 1;
+  while (turn > lead_in && rv_[2UL * turn] > energy * r_[2UL * turn]) --turn;
+  int end = turn;
+  for (double decay = 0; end < last_step && decay < 25; ++end)
+    decay += decay_rate(end) * SphereMesh::step() / substeps;
+
+  Shot shot;
+  std::vector<Pair> wave(last_step + 1);
+  wave[0] = at_origin(l, energy);
+  for (int step = 0; step < turn; ++step) {
+    wave[step + 1] = advance(wave[step], l, energy, step, 1);
+    shot.nodes += (wave[step + 1].p < 0) != (wave[step].p < 0) ? 1 : 0;
+  }
+  const Pair inner = wave[turn];
+  double slope = -decay_rate(end);
+  if (end == last_step) {
+    const double bound = std::min(energy, -1e-3);
+    const Scalar kr = wave_number(bound + bound * bound * over_c2_) * mesh_.radius();
+    const std::vector<Scalar> h = hankel(l + 1, kr);
+    slope = l - (kr * h[l + 1] / h[l]).real();
+  }
+  wave[end] = {1, slope / mass_times_r(2 * end, energy)};
+  for (int step = end; step > turn; --step)
+    wave[step - 1] = advance(wave[step], l, energy, step, -1);
+  const double joint = inner.p / wave[turn].p;
+  for (int step = turn; step <= end; ++step)
+    wave[step] = {joint * wave[step].p, joint * wave[step].q};
+
+  shot.density = density_of(wave);
+  const double norm = mesh_.integral(shot.density);
+  scale(shot.density, 1 / norm);
+  shot.correction = inner.p * (inner.q - wave[turn].q) / norm;
+  return shot;
+}
+
+// Bisection gets the nodes right, and Newton's steps do the rest.
 SphereStates::Level SphereStates::core_level(int l, int nodes) const {
   double low = -1.5 * std::pow(z_ / (nodes + l + 1.0), 2) - 10;
   double high = 20;
-  Level level{low / 4, {}};
-  for (int shot = 0; shot < 200; ++shot) {
-    const double energy = level.energy;
-    const auto decay_rate = [&](int step) {
-      return std::sqrt(std::max(0.0, r_[2UL * step] * (rv_[2UL * step] - energy * r_[2UL * step])));
-    };
-    int turn = last_step - 1;
-    while (turn > lead_in && rv_[2UL * turn] > energy * r_[2UL * turn]) --turn;
-    int end = turn;
-    for (double decay = 0; end < last_step && decay < 25; ++end)
-      decay += decay_rate(end) * SphereMesh::step() / substeps;
-
-    std::vector<Pair> wave(last_step + 1);
-    wave[0] = at_origin(l, energy);
-    int found = 0;
-    for (int step = 0; step < turn; ++step) {
-      wave[step + 1] = advance(wave[step], l, energy, step, 1);
-      found += (wave[step + 1].p < 0) != (wave[step].p < 0) ? 1 : 0;
-    }
-    const Pair inner = wave[turn];
-    const double bound = std::min(energy, -1e-3);
-    const Scalar kr = wave_number(bound + bound * bound * over_c2_) * mesh_.radius();
-    const std::vector<Scalar> h = end == last_step ? hankel(l + 1, kr) : std::vector<Scalar>();
-    const double slope = end == last_step ? l - (kr * h[l + 1] / h[l]).real() : -decay_rate(end);
-    wave[end] = {1, slope / mass_times_r(2 * end, energy)};
-    for (int step = end; step > turn; --step)
-      wave[step - 1] = advance(wave[step], l, energy, step, -1);
-    const double joint = inner.p / wave[turn].p;
-    for (int step = turn; step <= end; ++step)
-      wave[step] = {joint * wave[step].p, joint * wave[step].q};
-
-    level.density = density_of(wave);
-    const double norm = mesh_.integral(level.density);
-    scale(level.density, 1 / norm);
-    const double correction = inner.p * (inner.q - wave[turn].q) / norm;
-    (found > nodes || (found == nodes && correction < 0) ? high : low) = energy;
-    if (found == nodes) level.energy += correction;
-    if ((found == nodes && std::abs(correction) < 1e-10 * (1 - bound)) || high - low < 1e-11) break;
-    if (!(low < level.energy && level.energy < high)) level.energy = (low + high) / 2;
+  for (double energy = low / 4;;) {
+    Shot shot = shoot(l, energy);
+    const bool has_nodes = shot.nodes == nodes;
+    (shot.nodes > nodes || (has_nodes && shot.correction < 0) ? high : low) = energy;
+    if (has_nodes) energy += shot.correction;
+    if ((has_nodes && std::abs(shot.correction) < 1e-10 * (1 + std::abs(energy))) ||
+        high - low < 1e-11)
+      return {energy, std::move(shot.density)};
+    if (!(low < energy && energy < high)) energy = (low + high) / 2;
   }
-  return level;
 }
 
 // As the energy rises, the slope and the value at the surface change their signs in turn.

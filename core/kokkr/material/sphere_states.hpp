@@ -47,6 +47,13 @@ class SphereStates {
     double p, q;
   };
 
+  struct Shot {
+    Radial density;
+    int nodes = 0;
+    double correction = 0;  // to the energy
+  };
+
+  Shot shoot(int l, double energy) const;
   Pair at_origin(int l, double energy) const;
   Pair advance(const Pair& from, int l, double energy, int step, int steps) const;
   double mass_times_r(int at, double energy) const;

@@ -21,9 +21,10 @@ Potentials atoms_of(const std::vector<std::string>& symbols) {
 namespace detail {
 namespace {
 
+constexpr int chromium = 24, lanthanum = 57, europium = 63, ytterbium = 70;
+
 /// A little more than they have in their metals, since a moment finds its value best from above.
 double usual_moment(int z) {
-  constexpr int chromium = 24, lanthanum = 57, europium = 63, ytterbium = 70;
   if (z >= chromium && z < chromium + 5) return std::array{1.0, 3.0, 2.6, 1.9, 0.9}[z - chromium];
   if (z > lanthanum && z < ytterbium)
     return z < europium ? z - lanthanum + 0.5 : std::min(7.3, ytterbium - z + 1.3);

@@ -36,10 +36,10 @@ gemmi::UnitCell cif_cell(const cif::Block& block) {
             most);
     return value;
   };
-  const gemmi::UnitCell cell(
-      number("_cell_length_a", 1e4, ""), number("_cell_length_b", 1e4, ""),
-      number("_cell_length_c", 1e4, ""), number("_cell_angle_alpha", 179, "90"),
-      number("_cell_angle_beta", 179, "90"), number("_cell_angle_gamma", 179, "90"));
+  gemmi::UnitCell cell(number("_cell_length_a", 1e4, ""), number("_cell_length_b", 1e4, ""),
+                       number("_cell_length_c", 1e4, ""), number("_cell_angle_alpha", 179, "90"),
+                       number("_cell_angle_beta", 179, "90"),
+                       number("_cell_angle_gamma", 179, "90"));
   require(cell.volume > 1e-3 * cell.a * cell.b * cell.c, "the cell's angles span no volume");
   return cell;
 }

@@ -83,7 +83,8 @@ void read_energies(const Input& table, std::optional<double> fermi, detail::Gree
 // The points are spread by length, and each corner is one of them.
 void read_bands(const Input& table, detail::GreenProblem& problem) {
   if (!table) return;
-  constexpr int most_rows = 8000, most_values = 20000000;
+  constexpr int most_rows = 8000;
+  constexpr int most_values = 20000000;
   const Structure& structure = problem.structure;
   if (structure.is_free() || problem.contour)
     table.fail("needs a structure that repeats, and a line or points of energies");

@@ -37,6 +37,7 @@ std::vector<int> mirrored_sites(const Geometry& geometry, unsigned axes) {
 /// Solves (1 - g t) y = x in place of x.
 void solve_dyson(std::vector<Scalar> g, const std::vector<Scalar>& t, std::vector<Scalar>& x) {
   const std::size_t order = t.size();
+  if (order == 0) return;
   for (std::size_t column = 0; column < order; ++column) {
     const Scalar factor = -t[column];
     cblas_zscal(count(t), &factor, &g[column * order], 1);
@@ -123,7 +124,7 @@ std::vector<Scalar> Mirrors::solve(const std::vector<Scalar>& g, const std::vect
   x.resize(columns * order_);
   for (const Parity& parity : parities_) {
     const std::size_t order = parity.rows.size();
-    if (order == 0) continue;
+
     const auto add_part = [&](std::size_t column, double factor, Scalar* part) {
       for (const Mirror& mirror : mirrors_) {
         const double weight = factor * sign(mirror, parity.odd_axes, column);

@@ -28,7 +28,7 @@ Forms iterate(const GreenOptions& options, double accuracy, Engine& engine,
                    : forms_to_accuracy(engine, solve, constants, accuracy);
 }
 
-void add_scaled(double weight, const Scalar* from, std::size_t size, Scalar* to) {
+void add_weighted(double weight, const Scalar* from, std::size_t size, Scalar* to) {
   for (std::size_t k = 0; k < size; ++k) to[k] += weight * from[k];
 }
 
@@ -104,9 +104,9 @@ Records to_records(const Call& call, const Job& job, const Forms& forms,
     Scalar* values = &records.values[entry->second * layout.size];
     for (int index = 0; index < size; ++index)
       values[degree(index)] += k_point.weight * block[index * (size + 1)];
-    add_scaled(k_point.weight, block, layout.off_diagonal - layout.green, values + layout.green);
-    add_scaled(k_point.weight, off_diagonal.data() + column * others, others,
-               values + layout.off_diagonal);
+    add_weighted(k_point.weight, block, layout.off_diagonal - layout.green, values + layout.green);
+    add_weighted(k_point.weight, off_diagonal.data() + column * others, others,
+                 values + layout.off_diagonal);
   }
   for (Record& record : records.heads) record.settled = call.request.precision.settles(record);
   return records;

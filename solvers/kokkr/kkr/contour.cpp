@@ -103,7 +103,8 @@ Energies lay_contour(const Contour& contour, double fermi, double precision,
   add(across, height, 1);
   // When it is hot the Fermi edge begins below the bottom, and the second leg runs backwards.
   for (int k = 0; k < energies.size() && legs.length < 0; ++k)
-    energies.weights[k] /= 1.0 + std::exp((energies.points[k] - fermi) / (boltzmann * contour.temperature));
+    energies.weights[k] /=
+        1.0 + std::exp((energies.points[k] - fermi) / (boltzmann * contour.temperature));
   add(gauss_fermi(legs.through), fermi + height, contour.edge());
   for (int pole = legs.poles; pole > 0; --pole) add({{2.0 * pole - 1, -2}}, fermi, first_pole);
   return energies;

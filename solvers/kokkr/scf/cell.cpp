@@ -32,7 +32,7 @@ struct Cell::Classes {
   std::vector<double> sites;
 };
 
-Cell::Cell(const Structure& structure, const Potentials& potentials, ScfOptions wishes,
+Cell::Cell(const Structure& structure, const Potentials& potentials, const ScfOptions& wishes,
            Setting where)
     : Cell(Classes(structure, wishes.green), potentials, wishes, std::move(where)) {}
 

@@ -33,7 +33,8 @@ struct Sphere {
 class Cell : NoCopy {
  public:
   /// The structure has its empty spheres, and the options are valid.
-  Cell(const Structure& structure, const Potentials& potentials, ScfOptions wishes, Setting where);
+  Cell(const Structure& structure, const Potentials& potentials, const ScfOptions& wishes,
+       Setting where);
 
   const Structure& structure() const { return solver.geometry().structure; }
   Communicator& world() const { return solver.setting().world; }

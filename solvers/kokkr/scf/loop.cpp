@@ -23,7 +23,7 @@ constexpr double contour_margin = 0.1;
 
 /// Zones and meshes are first chosen for this part of the precision, so that they pass the last
 /// check.
-constexpr double first_margin = 0.8;
+constexpr double choosing_margin = 0.8;
 
 ScfResults::Ending ending_of(const GreenSummary& summary) {
   if (summary.blocks_not_converged > 0) return ScfResults::Ending::solver_failed;
@@ -43,7 +43,7 @@ ScfLoop::ScfLoop(Structure structure, Potentials species, const ScfOptions& opti
 
 void ScfLoop::start(const ScfResults* earlier) {
   cell_.solver.setting().phases.enter("spheres");
-  Start first = first_trial(cell_, given_structure_, given_species_, earlier);
+  FirstTrial first = first_trial(cell_, given_structure_, given_species_, earlier);
   input_ = std::move(first.trial);
   window_ = {};
   window_.adapt(cell_, input_.fields);
@@ -65,7 +65,7 @@ void ScfLoop::lay_out_contour(double precision) {
                          precision * (is_final ? contour_margin : 1));
   contour_.points = {legs.up, legs.across, legs.through};
   contour_.poles = legs.poles;
-  refinement_ = {precision * (is_final ? first_margin : 1), refinement_.accuracy, is_final};
+  refinement_ = {precision * (is_final ? choosing_margin : 1), refinement_.accuracy, is_final};
   mixer_.skip();
 }
 

@@ -12,7 +12,7 @@ constexpr double mixed_share = 0.8;
 constexpr double far_shift = 0.08;
 
 /// In Ry. No step is longer, and one that would be is beyond what differences can tell.
-constexpr double longest_step = 0.15;
+constexpr double longest_mixing_step = 0.15;
 
 /// Keeps differences that are nearly dependent from getting huge weights.
 constexpr double ridge = 1e-5;
@@ -61,7 +61,7 @@ Trial Mixer::next(const Cell& cell, const CellDensity& density, const Trial& inp
   Entry best{input, screened(cell, density, residual, mixed_share)};
   distance = std::sqrt(mean_product(cell, best.step, best.step));
   const bool is_far = std::abs(density.shift) > far_shift;
-  if (is_far || distance > longest_step) {
+  if (is_far || distance > longest_mixing_step) {
     differences.clear();
     last.clear();
   }
@@ -76,7 +76,7 @@ Trial Mixer::next(const Cell& cell, const CellDensity& density, const Trial& inp
     difference.step.add(-1, best.step);
     if (count(differences) > depth) differences.pop_front();
   }
-  last.assign(distance > longest_step ? 0 : 1, best);
+  last.assign(distance > longest_mixing_step ? 0 : 1, best);
   const std::vector<double> weights =
       differences.empty() ? std::vector<double>() : best_combination(cell, differences, best.step);
   Trial& step = best.step;
@@ -85,7 +85,7 @@ Trial Mixer::next(const Cell& cell, const CellDensity& density, const Trial& inp
     step.add(-weights[k], differences[k].step);
   }
   const double size = std::sqrt(mean_product(cell, step, step));
-  best.input.add(std::min(1.0, longest_step / size), step);
+  best.input.add(std::min(1.0, longest_mixing_step / size), step);
   return std::move(best.input);
 }
 

@@ -96,8 +96,8 @@ std::vector<Radial> on_own_mesh(const Cell& cell, const Sphere& sphere, const Sp
 
 }  // namespace
 
-Start first_trial(const Cell& cell, const Structure& structure, Potentials given,
-                  const ScfResults* earlier) {
+FirstTrial first_trial(const Cell& cell, const Structure& structure, Potentials given,
+                       const ScfResults* earlier) {
   const std::vector<int> matches =
       earlier != nullptr ? match_species(cell, *earlier) : std::vector<int>(cell.sites.size(), -1);
   std::set<int> fresh;
@@ -113,8 +113,9 @@ Start first_trial(const Cell& cell, const Structure& structure, Potentials given
       earlier != nullptr ? shared(earlier->potentials, {reused.begin(), reused.end()}, cell.world())
                          : Potentials();
 
-  Start start{{SpinFields(cell.own.size()), {}, earlier != nullptr ? earlier->fermi_energy : 0},
-              earlier != nullptr};
+  FirstTrial start{
+      {SpinFields(cell.own.size()), {}, earlier != nullptr ? earlier->fermi_energy : 0},
+      earlier != nullptr};
   cell.for_each_own([&](int k) {
     const int index = cell.own[k].index;
     start.trial.fields[k] =

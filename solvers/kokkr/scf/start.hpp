@@ -6,7 +6,7 @@
 
 namespace kokkr::detail {
 
-struct Start {
+struct FirstTrial {
   Trial trial;
   bool has_fermi_level;
 };
@@ -14,7 +14,7 @@ struct Start {
 /// From the given species' own potentials or overlapping atoms, split by their moments. A site
 /// takes that of an `earlier` result instead, if that has the same element at about the same place
 /// of the same cell, or of one that this cell repeats. Collective.
-Start first_trial(const Cell& cell, const Structure& structure, Potentials given,
-                  const ScfResults* earlier);
+FirstTrial first_trial(const Cell& cell, const Structure& structure, Potentials given,
+                       const ScfResults* earlier);
 
 }  // namespace kokkr::detail
