@@ -24,7 +24,7 @@ class Safety : public testing::Test {
   }
 
   /// In place of the first bytes of these values.
-  void zero(const fs::path& file, const Values& values) const {
+  static void zero(const fs::path& file, const Values& values) {
     std::string bytes = contents(file);
     const std::size_t at = bytes.find(std::string(reinterpret_cast<const char*>(values.data()), 8));
     ASSERT_NE(at, std::string::npos);

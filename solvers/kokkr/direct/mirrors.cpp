@@ -142,12 +142,13 @@ std::vector<Scalar> Mirrors::solve(const std::vector<Scalar>& g, const std::vect
     for (std::size_t k = 0; k < columns; ++k)
       add_part(sites[k / size_] * size_ + k % size_, 1.0 / count(mirrors_), &y[k * order]);
     solve_dyson(std::move(folded), own_t, y);
-    for (std::size_t at = 0; at < y.size(); ++at) {
-      const std::size_t row = parity.rows[at % order];
-      for (const Mirror& mirror : mirrors_)
-        x[at / order * order_ + image(mirror, row)] +=
-            parity.shares[at % order] * sign(mirror, parity.odd_axes, row) * y[at];
-    }
+    for (std::size_t column = 0; column < columns; ++column)
+      for (std::size_t k = 0; k < order; ++k) {
+        const std::size_t row = parity.rows[k];
+        const Scalar share = parity.shares[k] * y[column * order + k];
+        for (const Mirror& mirror : mirrors_)
+          x[column * order_ + image(mirror, row)] += sign(mirror, parity.odd_axes, row) * share;
+      }
   }
   return x;
 }
