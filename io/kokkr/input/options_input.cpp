@@ -1,3 +1,4 @@
+#include <kokkr/base/error.hpp>
 #include <kokkr/input/green_tables.hpp>
 #include <kokkr/results/scf_output.hpp>
 
