@@ -3,6 +3,8 @@ option(KOKKR_WERROR "Treat compiler warnings as errors" OFF)
 option(KOKKR_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KOKKR_BUILD_BENCHMARKS "Build kokkr-bench" ${PROJECT_IS_TOP_LEVEL})
 option(KOKKR_BUILD_FUZZERS "Build the libFuzzer targets; see tests/fuzz/run" OFF)
+option(KOKKR_OWN_KOKKOS "Build a Kokkos into the cache unless one is found" OFF)
+option(KOKKR_ENABLE_PYTHON "Build the Python package" OFF)
 option(KOKKR_ENABLE_HDF5 "Read and write HDF5 files" ON)
 
 # These two are on by default where they are found, and required once they are on.

@@ -1,3 +1,23 @@
+# What the executable shares with the Python module.
+add_library(kokkr_commands STATIC
+  energy_log.cpp
+  green.cpp
+  green_words.cpp
+  job.cpp
+  progress.cpp
+  run.cpp
+  save_system.cpp
+  scf.cpp
+  scf_checkpoint.cpp
+  solve.cpp)
+kokkr_configure(kokkr_commands HOST_ONLY)
+target_include_directories(kokkr_commands INTERFACE .)
+target_link_libraries(kokkr_commands PUBLIC kokkr_linked_kernels kokkr_mpi kokkr::io kokkr::perf
+                                            Threads::Threads)
+if(SKBUILD)  # a wheel has the module alone
+  return()
+endif()
+
 find_package(CLI11 REQUIRED)
 
 # The one file that sees Kokkos.
@@ -20,11 +40,7 @@ endforeach()
 configure_file(model/published.hpp.in published.hpp @ONLY)
 
 add_executable(kokkr
-  energy_log.cpp
-  green.cpp
-  green_words.cpp
   info.cpp
-  job.cpp
   main.cpp
   model/energy.cpp
   model/fit.cpp
@@ -39,20 +55,13 @@ add_executable(kokkr
   model/trial.cpp
   options.cpp
   poisson.cpp
-  progress.cpp
   propagate.cpp
-  run.cpp
-  save_system.cpp
-  scf.cpp
-  scf_checkpoint.cpp
-  solve.cpp
+  shell.cpp
   states.cpp
-  states_run.cpp
-  stop.cpp)
+  states_run.cpp)
 kokkr_configure(kokkr HOST_ONLY)
 target_include_directories(kokkr PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(kokkr PRIVATE kokkr_timed_kernels kokkr_linked_kernels kokkr_mpi kokkr::io
-                                    kokkr::perf CLI11::CLI11 Threads::Threads)
+target_link_libraries(kokkr PRIVATE kokkr_timed_kernels kokkr_commands CLI11::CLI11)
 add_executable(kokkr::kokkr ALIAS kokkr)
 kokkr_install(kokkr)
 

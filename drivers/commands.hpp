@@ -1,4 +1,4 @@
-// The commands of the `kokkr` executable.
+// The commands of the `kokkr` executable. Python calls the first three too.
 #pragma once
 
 #include <cmath>
@@ -6,6 +6,7 @@
 #include <kokkr/base/method.hpp>
 #include <kokkr/green/plan.hpp>
 #include <kokkr/hdf5/writer.hpp>
+#include <kokkr/io/problem.hpp>
 #include <kokkr/parallel/host_threads.hpp>
 #include <kokkr/problem/green_problem.hpp>
 
@@ -22,17 +23,24 @@ struct SystemToSave {
 /// Of the commands that can be stopped and restarted.
 struct JobArguments {
   std::string input, output, plot;
+  std::optional<std::string> text;  // in place of the input file
+  bool output_is_scratch = false;   // nobody could go on from its checkpoint
   bool restart = false;
   double wall_time = HUGE_VAL;
   std::optional<double> checkpoint_interval;
   Execution execution;
 
-  bool keeps_checkpoint() const { return !output.empty() && !io::is_stream(output); }
+  bool keeps_checkpoint() const {
+    return !output.empty() && !output_is_scratch && !io::is_stream(output);
+  }
 };
 
 struct GreenArguments : JobArguments {
   SystemToSave system;
 };
+
+/// Of the density of states that comes with a self-consistent result.
+inline constexpr double plotted_precision = 0.03;
 
 struct ScfArguments : JobArguments {
   std::string juelich;
@@ -40,6 +48,7 @@ struct ScfArguments : JobArguments {
 
 struct SolveArguments {
   std::string problem, rhs, guess, output, history;
+  std::function<io::Problem()> assemble;  // in place of the first three files
   std::optional<int> block_size;
   Method method = Method::automatic;
   std::optional<double> tolerance;

@@ -5,10 +5,10 @@
 #include <kokkr/base/require.hpp>
 #include <kokkr/green/solver.hpp>
 #include <kokkr/input/commands.hpp>
-#include <kokkr/input/input.hpp>
 #include <kokkr/kkr/contour.hpp>
 #include <kokkr/results/checkpoint.hpp>
 #include <kokkr/results/green_output.hpp>
+#include <kokkr/results/plots.hpp>
 
 #include "green_words.hpp"
 #include "job.hpp"
@@ -44,7 +44,8 @@ class GreenRun {
       problem_.energies = detail::first_energies(*problem_.contour, problem_.options);
     if (repeat_finished()) return Exit::done;
     if (world_.is_root()) require_disk();
-    const detail::Ending ending = plan() ? solve() : detail::Ending::stopped;
+    detail::Ending ending = plan() ? solve() : detail::Ending::stopped;
+    if (ending != detail::Ending::stopped && !find_bands()) ending = detail::Ending::stopped;
     run_.phases.enter("output");
     count_effort();
     if (ending == detail::Ending::stopped) return stopped_early(arguments_, run_);
@@ -74,11 +75,11 @@ class GreenRun {
           finished->has_errors
               ? ""
               : ", with the defaults of an earlier version and no estimate of its errors"));
-      problem_.energies = {finished->energies, {}, finished->fermi};
+      problem_.energies = finished->energies;
       run_.report.figures = finished->figures;
       run_.report.groups["seconds_of_the_job"] = finished->seconds;
       add_to_report(finished->summary);
-      print_result(io::green_table(problem_, finished->summary));
+      run_.caller.print(io::green_table(problem_, finished->summary));
       write_plot(finished->summary);
     }
     return world_.any(finished.has_value());
@@ -151,13 +152,13 @@ class GreenRun {
   }
 
   detail::Ending solve() {
-    display_.emplace();
+    display_.emplace(run_.caller);
     detail::SolvedContour solved{detail::Ending::finished, problem_.energies};
     if (problem_.contour) {
       solved = detail::solve_contour(
           *solver_, problem_.potentials, *problem_.contour, store(),
           [&](const detail::FermiTrial& trial) {
-            display_.emplace();
+            display_.emplace(run_.caller);
             run_.tell(fmt::format("a Fermi level of {:.8f} Ry gives {:.6f} electrons", trial.fermi,
                                   trial.electrons));
           });
@@ -167,6 +168,13 @@ class GreenRun {
     display_.reset();
     problem_.energies = std::move(solved.energies);
     return solved.ending;
+  }
+
+  /// False if it was stopped.
+  bool find_bands() {
+    if (problem_.band_path.empty()) return true;
+    bands_ = solver_->spectral_function(problem_.potentials, problem_.energies, problem_.band_path);
+    return !bands_.empty();
   }
 
   void count_effort() {
@@ -191,16 +199,11 @@ class GreenRun {
   }
 
   detail::GreenSummary write_results() {
-    const std::vector<double> bands =
-        problem_.band_path.empty()
-            ? std::vector<double>()
-            : solver_->spectral_function(problem_.potentials, problem_.energies,
-                                         problem_.band_path);
     detail::GreenSummary summary;
     const auto collate = [&](detail::GreenSink* sink) {
       summary = solver_->collect(problem_.potentials, problem_.energies, store(), sink);
-      summary.spectral_function = bands;
-      if (world_.is_root()) print_result(io::green_table(problem_, summary));
+      summary.spectral_function = bands_;
+      if (world_.is_root()) run_.caller.print(io::green_table(problem_, summary));
       return summary;
     };
     if (arguments_.output.empty()) {
@@ -265,18 +268,19 @@ class GreenRun {
   detail::RecordStore in_memory_;
   std::optional<ProgressDisplay> display_;
   std::optional<detail::GreenSolver> solver_;
+  std::vector<double> bands_;
 };
 
 }  // namespace
 
 Exit green(const GreenArguments& arguments, Run& run) {
   const std::string& system = arguments.system.path;
-  begin_job(arguments);
+  begin_job(arguments, run);
   const Run::Paths outputs{arguments.output, arguments.plot, system};
   run.protect(outputs, {arguments.input});
 
   io::require_hdf5(system);
-  const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
+  const io::TextFile file = input_of(arguments);
   io::GreenInput input = io::parse_green_input(file);
   run.protect(outputs, input.files);
   run.agree_on_input(input.fingerprint);

@@ -1,17 +1,21 @@
 #include "job.hpp"
 
 #include <kokkr/base/require.hpp>
-
-#include "stop.hpp"
+#include <kokkr/input/input.hpp>
 
 namespace kokkr::driver {
 
-void begin_job(const JobArguments& arguments) {
+void begin_job(const JobArguments& arguments, Run& run) {
   detail::require(
       arguments.keeps_checkpoint() || (!arguments.restart && std::isinf(arguments.wall_time)),
       "--restart and --wall-time need an output file, beside which the checkpoint goes");
   io::require_hdf5(arguments.output);
-  if (arguments.keeps_checkpoint()) catch_stop_signals();
+  if (arguments.keeps_checkpoint()) run.caller.allow_stops();
+}
+
+io::TextFile input_of(const JobArguments& arguments) {
+  return arguments.text ? io::TextFile{"", *arguments.text}
+                        : io::read_text(arguments.input, io::max_input_bytes);
 }
 
 std::filesystem::path checkpoint_folder(const JobArguments& arguments, Run& run) {
@@ -25,7 +29,7 @@ detail::Setting job_setting(const JobArguments& arguments, Run& run) {
   if (arguments.execution.cpu_helps && !setting.helper)
     run.tell("--cpu-helps does nothing here: it needs a GPU, and Kokkos 4 or later with OpenMP");
   setting.stop = [&arguments, &run](int batches) {
-    return stop_signalled() || (batches > 0 && run.phases.total() >= arguments.wall_time);
+    return run.caller.wants_stop() || (batches > 0 && run.phases.total() >= arguments.wall_time);
   };
   return setting;
 }
@@ -37,8 +41,11 @@ void understand(const std::string& line, Run& run) {
 
 Exit stopped_early(const JobArguments& arguments, Run& run) {
   run.report.message =
-      fmt::format("stopped early, with the finished work in {}.checkpoint; go on with --restart",
-                  arguments.output);
+      !arguments.keeps_checkpoint()
+          ? "stopped early"
+          : fmt::format(
+                "stopped early, with the finished work in {}.checkpoint; go on with --restart",
+                arguments.output);
   return Exit::stopped;
 }
 

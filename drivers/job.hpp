@@ -2,13 +2,16 @@
 #pragma once
 
 #include <kokkr/green/request.hpp>
+#include <kokkr/text/text.hpp>
 
 #include "commands.hpp"
 
 namespace kokkr::driver {
 
 /// Checks the options, and from now on lets signals ask for a stop if there is a checkpoint.
-void begin_job(const JobArguments& arguments);
+void begin_job(const JobArguments& arguments, Run& run);
+
+io::TextFile input_of(const JobArguments& arguments);
 
 /// As the root sees it, since the ranks may have started in different folders. Collective.
 std::filesystem::path checkpoint_folder(const JobArguments& arguments, Run& run);

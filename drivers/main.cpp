@@ -1,12 +1,13 @@
 // The way in which every command starts and ends.
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 
 #include <kokkr/base/error.hpp>
 #include <kokkr/base/memory.hpp>
 
 #include "command_line.hpp"
-#include "stop.hpp"
+#include "shell.hpp"
 
 namespace kokkr::driver {
 namespace {
@@ -17,20 +18,8 @@ std::string_view status(Exit exit) {
   return names[static_cast<int>(exit)];
 }
 
-/// Turns any rank's failure into one message, and an exit code on all. Collective.
 Exit guarded(const Command& command, Run& run) {
-  Exit exit = Exit::environment;
-  try {
-    run.world.together([&] { exit = command(); });
-    exit = static_cast<Exit>(
-        static_cast<int>(run.world.reduce(static_cast<int>(exit), detail::Reduction::greatest)));
-  } catch (const InputError& error) {
-    exit = Exit::bad_input;
-    run.report.message = error.what();
-  } catch (const std::exception& error) {
-    exit = Exit::environment;
-    run.report.message = error.what();
-  }
+  const Exit exit = run.attempt(command);
   if (exit != Exit::done) run.tell("kokkr: " + run.report.message);
   return exit;
 }
@@ -65,7 +54,8 @@ Exit finish(Exit exit, Run& run) {
 
 Exit run_command_line(std::vector<std::string> arguments) {
   const std::unique_ptr<detail::Communicator> world = detail::start_communicator();
-  Run run(*world);
+  Shell shell;
+  Run run(*world, shell);
   const auto for_kokkos = std::stable_partition(
       arguments.begin(), arguments.end(),
       [](const std::string& word) { return word.rfind("--kokkos-", 0) != 0; });

@@ -18,7 +18,7 @@ void add_memory(CLI::App& parser, std::optional<double>& bytes, const char* help
 void add_job(CLI::App& parser, JobArguments& arguments) {
   parser.add_option("input", arguments.input, "The problem")->required()->type_name("INPUT.toml");
   parser.add_option("-o,--output", arguments.output, "All results")->type_name("OUT.h5");
-  parser.add_option("--plot", arguments.plot, "The density of states")->type_name("DOS.svg");
+  parser.add_option("--plot", arguments.plot, "The main results")->type_name("PLOT.svg");
   parser.add_flag("--restart", arguments.restart,
                   "Go on from the output's checkpoint, if there is one");
   const CLI::Validator seconds = between(0, 1e9);

@@ -41,7 +41,7 @@ Exit solve_in_space(const detail::HartreeProblem& problem, const detail::StateSe
       {"charge", results.charge}, {"energy", results.energy}, {"ranks", run.world.size()}};
   if (!run.world.is_root()) return Exit::done;
   const detail::Box& box = problem.density.box;
-  print_result(
+  run.caller.print(
       fmt::format("points        {} x {} x {}\ncharge        {:.12g}\nenergy (Ry)   {:.12g}\n",
                   box.counts[0], box.counts[1], box.counts[2], results.charge, results.energy));
   if (!arguments.output.empty()) {
@@ -65,7 +65,7 @@ Exit solve_in_rectangle(const detail::PoissonProblem& problem, const detail::Sta
   run.phases.enter("setup");
   const auto jacobi = detail::Jacobi::make(problem, setting);
   run.phases.enter("solve");
-  std::optional<ProgressDisplay> display(std::in_place);
+  std::optional<ProgressDisplay> display(std::in_place, run.caller);
   const detail::PoissonResults results = jacobi->solve([&](double residual) {
     if (world.is_root()) display->show(detail::share_of_digits(residual, problem.tolerance));
   });
@@ -76,7 +76,7 @@ Exit solve_in_rectangle(const detail::PoissonProblem& problem, const detail::Sta
   for (const double value : results.potential) largest = std::max(largest, std::abs(value));
   largest = world.reduce(largest, detail::Reduction::greatest);
   if (world.is_root()) {
-    print_result(fmt::format(
+    run.caller.print(fmt::format(
         "points        {} x {}\niterations    {}\nresidual      {:.2e}\nlargest |v|   {:.10g}\n",
         problem.points[0], problem.points[1], results.iterations, results.residual, largest));
   }

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <string>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 namespace kokkr::driver {
 namespace {
@@ -19,11 +17,11 @@ std::string duration(double seconds) {
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay()
-    : terminal_(isatty(STDERR_FILENO) != 0), next_second_(terminal_ ? 0.5 : 2) {}
+ProgressDisplay::ProgressDisplay(Caller& caller)
+    : caller_(caller), terminal_(caller.is_terminal()), next_second_(terminal_ ? 0.5 : 2) {}
 
 ProgressDisplay::~ProgressDisplay() {
-  if (drawn_) std::fputs("\r\033[K", stderr);
+  if (drawn_) caller_.tell("\r\033[K");
 }
 
 void ProgressDisplay::show(double done) {
@@ -35,11 +33,11 @@ void ProgressDisplay::show(double done) {
                                        duration(seconds), duration(seconds * (1 - done_) / done_));
   if (terminal_) {
     constexpr int width = 30;
-    fmt::print(stderr, "\r[{:{}}] {}\033[K", std::string(std::lround(width * done_), '#'), width,
-               line);
+    caller_.tell(fmt::format("\r[{:{}}] {}\033[K", std::string(std::lround(width * done_), '#'),
+                             width, line));
     drawn_ = true;
   } else {
-    fmt::print(stderr, "{}\n", line);
+    caller_.tell(line + "\n");
   }
   next_second_ = seconds + (terminal_ ? 0.2 : std::clamp(seconds / 4, 5.0, 300.0));
 }

@@ -1,13 +1,15 @@
-// Progress on standard error: a bar on a terminal, and a plain line now and then in a job's log.
+// Progress: a bar on a terminal, and a plain line now and then in a job's log.
 #pragma once
 
 #include <chrono>
+
+#include "caller.hpp"
 
 namespace kokkr::driver {
 
 class ProgressDisplay {
  public:
-  ProgressDisplay();
+  explicit ProgressDisplay(Caller& caller);
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
   ~ProgressDisplay();
@@ -16,6 +18,7 @@ class ProgressDisplay {
   void show(double done);
 
  private:
+  Caller& caller_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   bool terminal_;
   bool drawn_ = false;

@@ -48,7 +48,7 @@ Exit propagate(const StatesArguments& arguments, Run& run) {
   if (const detail::HamiltonianProblem& problem = lowest.problem().hamiltonian; problem.periodic)
     setup.hamiltonian->cut_box_at(
         detail::thinnest_planes(problem.potential.box, lowest.results().density));
-  std::optional<ProgressDisplay> display(std::in_place);
+  std::optional<ProgressDisplay> display(std::in_place, run.caller);
   const detail::Trajectory trajectory =
       detail::propagate(*setup.space, *setup.hamiltonian, start, lowest.problem().occupation,
                         propagation, [&](double done) {
@@ -58,7 +58,7 @@ Exit propagate(const StatesArguments& arguments, Run& run) {
 
   run.phases.enter("output");
   if (run.world.is_root()) {
-    print_result(io::dipole_table(trajectory));
+    run.caller.print(io::dipole_table(trajectory));
     lowest.write([&](const io::Hdf5Writer& file) { io::write_trajectory(file, trajectory); });
     if (!arguments.plot.empty())
       io::write_text(arguments.plot, io::to_svg(io::trajectory_plots(trajectory)));

@@ -4,6 +4,19 @@
 
 namespace kokkr::driver {
 
+Exit Run::attempt(const std::function<Exit()>& command) try {
+  Exit exit = Exit::environment;
+  world.together([&] { exit = command(); });
+  return static_cast<Exit>(
+      static_cast<int>(world.reduce(static_cast<int>(exit), detail::Reduction::greatest)));
+} catch (const InputError& error) {
+  report.message = error.what();
+  return Exit::bad_input;
+} catch (const std::exception& error) {
+  report.message = error.what();
+  return Exit::environment;
+}
+
 void Run::claim(const std::filesystem::path& output) {
   // Each takes an open file. Only orbitals are more, and the first ones stand for the rest.
   constexpr std::size_t most_claims = 12;
@@ -37,7 +50,7 @@ void Run::agree_on_input(double fingerprint) {
 
 void Run::start() {
   phases.enter("start");
-  runtime.emplace(kokkos_options);
+  caller.start_kokkos(kokkos_options);
   report.build = detail::describe_build();
   energy.add_gpu(detail::gpu_address());
 }

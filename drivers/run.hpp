@@ -1,21 +1,20 @@
 // One run of a command, on one of its ranks. Only the root prints and writes reports.
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
-#include <optional>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include <kokkr/base/device.hpp>
 #include <kokkr/base/error.hpp>
 #include <kokkr/base/phases.hpp>
-#include <kokkr/base/runtime.hpp>
 #include <kokkr/base/version.hpp>
 #include <kokkr/parallel/placement.hpp>
 #include <kokkr/results/report.hpp>
 #include <kokkr/text/output_file.hpp>
 
+#include "caller.hpp"
 #include "energy_log.hpp"
 
 namespace kokkr::driver {
@@ -26,7 +25,10 @@ enum class Exit { done = 0, environment = 1, bad_input = 2, not_converged = 3, s
 struct Run {
   using Paths = std::vector<std::filesystem::path>;
 
-  explicit Run(detail::Communicator& ranks) : world(ranks) {}
+  Run(detail::Communicator& ranks, Caller& from) : world(ranks), caller(from) {}
+
+  /// Turns any rank's failure into the report's message, and an exit code on all. Collective.
+  Exit attempt(const std::function<Exit()>& command);
 
   /// On the root: refuses outputs that must not or cannot be written, and keeps other runs from
   /// them. A command calls it at once, and again when it knows what its input names.
@@ -56,27 +58,21 @@ struct Run {
   }
 
   void tell(const std::string& line) const {
-    if (world.is_root()) std::fputs((line + "\n").c_str(), stderr);
+    if (world.is_root()) caller.tell(line + "\n");
   }
 
   detail::Communicator& world;
+  Caller& caller;
   std::vector<std::string> kokkos_options;
   std::string report_path;
   io::Report report;
   EnergyLog energy;
   detail::Phases phases{"input"};
-  std::optional<detail::Runtime> runtime;
 
  private:
   void claim(const std::filesystem::path& output);
 
   std::map<std::filesystem::path, io::OutputClaim> claims_;
 };
-
-/// A failure shows when the run ends: it must not keep the output files from being written.
-inline void print_result(const std::string& text) {
-  std::fputs(text.c_str(), stdout);
-  std::fflush(stdout);
-}
 
 }  // namespace kokkr::driver

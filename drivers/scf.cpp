@@ -1,22 +1,18 @@
 // kokkr scf: from a structure to self-consistent potentials, and what follows from them.
 #include <kokkr/formats/potential.hpp>
 #include <kokkr/input/commands.hpp>
-#include <kokkr/input/input.hpp>
 #include <kokkr/results/green_output.hpp>
+#include <kokkr/results/plots.hpp>
 #include <kokkr/results/scf_output.hpp>
 #include <kokkr/scf/properties.hpp>
 
 #include "progress.hpp"
 #include "scf_checkpoint.hpp"
-#include "stop.hpp"
 
 namespace kokkr::driver {
 namespace {
 
 using detail::count;
-
-// Of the plot: in Ry, and its precision.
-constexpr double plotted_above = 0.35, plotted_broadening = 0.02, plotted_precision = 0.03;
 
 std::string why_not_converged(const io::StoredScf& stored, const ScfOptions& options) {
   const ScfResults& results = stored.results;
@@ -60,11 +56,11 @@ class ScfRun {
     if (!stored) stored = compute();
     if (!stored) return stopped_early(arguments_, run_);
     run_.report.figures = stored->figures;
-    if (run_.world.is_root()) print_result(io::scf_summary(*stored));
+    if (run_.world.is_root()) run_.caller.print(io::scf_summary(*stored));
     if (!arguments_.juelich.empty()) write_juelich(stored->results);
     run_.report.message = why_not_converged(*stored, input_.options);
     if (!run_.report.message.empty()) return Exit::not_converged;
-    return arguments_.plot.empty() ? Exit::done : plot(stored->results);
+    return arguments_.plot.empty() ? Exit::done : plot(*stored);
   }
 
  private:
@@ -88,7 +84,7 @@ class ScfRun {
 
   void print_iterations(const std::vector<ScfIteration>& history, int first) const {
     for (int k = first; k < count(history) && run_.world.is_root(); ++k)
-      print_result(io::iteration_line(history, k));
+      run_.caller.print(io::iteration_line(history, k));
   }
 
   /// Nothing if it was stopped.
@@ -147,16 +143,16 @@ class ScfRun {
       detail::RecordStore in_memory;
       std::optional<io::Checkpoint> on_disk;
       if (checkpoint_) on_disk.emplace(checkpoint_->store_for(loop));
-      display_.emplace();
+      display_.emplace(run_.caller);
       const bool finished = loop.iterate(on_disk ? *on_disk : in_memory);
       display_.reset();
       if (finished) print_iterations(loop.history(), count(loop.history()) - 1);
-      if (!checkpoint_ || loop.results()) continue;
+      if (loop.results()) break;
       if (!finished || run_.world.any(setting_.stop(1))) {
-        checkpoint_->save(loop);
+        if (checkpoint_) checkpoint_->save(loop);
         return false;
       }
-      checkpoint_->save_if_due(loop);
+      if (checkpoint_) checkpoint_->save_if_due(loop);
     }
     return true;
   }
@@ -164,7 +160,7 @@ class ScfRun {
   /// For work that a stop would lose, and that no wall time may therefore cut short in every run.
   detail::Setting without_checkpoint() const {
     detail::Setting setting = setting_;
-    setting.stop = [](int /*batches*/) { return stop_signalled(); };
+    setting.stop = [this](int /*batches*/) { return run_.caller.wants_stop(); };
     setting.execution.progress = nullptr;
     return setting;
   }
@@ -175,6 +171,7 @@ class ScfRun {
     stored.figures.insert(
         {{"iterations", count(results.history)},
          {"total_energy", results.total_energy},
+         {"free_energy", results.free_energy},
          {"fermi_energy", results.fermi_energy},
          {"moment", last.moment},
          {"residual", last.residual},
@@ -193,14 +190,11 @@ class ScfRun {
     if (run_.world.is_root()) io::write_text(arguments_.juelich, io::to_juelich(results));
   }
 
-  Exit plot(const ScfResults& results) {
+  Exit plot(const io::StoredScf& stored) {
+    const ScfResults& results = stored.results;
     detail::GreenProblem& problem = input_.problem;
-    const double highest = results.fermi_energy + plotted_above;
-    problem.energies =
-        energy_line(results.bottom, highest,
-                    static_cast<int>((highest - results.bottom) / (0.6 * plotted_broadening)),
-                    plotted_broadening);
-    problem.energy_zero = results.fermi_energy;
+    problem.energies = detail::valence_line(results.bottom, results.fermi_energy).energies();
+    problem.fermi_level = results.fermi_energy;
     problem.potentials.spins = results.potentials.spins;
     if (problem.options.precision ||
         !(problem.options.has_zone() || problem.options.sums_k_points()))
@@ -212,8 +206,9 @@ class ScfRun {
           "stopped before the plot; the output is complete, and --restart draws it";
       return Exit::stopped;
     }
-    if (run_.world.is_root())
-      io::write_text(arguments_.plot, io::to_svg({io::dos_plot(problem, *summary)}));
+    std::vector<io::Plot> plots = io::scf_plots(stored);
+    plots.insert(plots.begin(), io::dos_plot(problem, *summary));
+    if (run_.world.is_root()) io::write_text(arguments_.plot, io::to_svg(plots));
     return Exit::done;
   }
 
@@ -229,10 +224,10 @@ class ScfRun {
 }  // namespace
 
 Exit scf(const ScfArguments& arguments, Run& run) {
-  begin_job(arguments);
+  begin_job(arguments, run);
   const Run::Paths outputs{arguments.output, arguments.plot, arguments.juelich};
   run.protect(outputs, {arguments.input});
-  const io::TextFile file = io::read_text(arguments.input, io::max_input_bytes);
+  const io::TextFile file = input_of(arguments);
   io::ScfInput input = io::parse_scf_input(file);
   run.protect(outputs, input.files);
   run.agree_on_input(input.fingerprint);

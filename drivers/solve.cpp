@@ -52,10 +52,11 @@ SolveReport solve_with_progress(HostSystem& system, SolveOptions options, std::s
   system.x.values.resize(system.x.index(system.x.pattern.blocks()));
 
   run.phases.enter("solve");
-  ProgressDisplay display;
+  ProgressDisplay display(run.caller);
   int batch = 0;
   int iterations = 0;
   options.progress = [&](const Progress& now) {
+    if (run.caller.wants_stop()) throw ResourceError("stopped early");
     if (now.iterations < std::exchange(iterations, now.iterations)) ++batch;
     const double share = std::max(now.iterations / (options.max_iterations + 1.0),
                                   detail::share_of_digits(now.estimate, options.tolerance));
@@ -92,13 +93,13 @@ Exit summarise(const SolveReport& report, const io::ColumnResults& results, Run&
                         {"residual", worst.residual},
                         {"columns", columns},
                         {"columns_not_converged", failed}};
-  print_result(fmt::format(
+  run.caller.print(fmt::format(
       "method        {}\niterations    {}\napplications  {}\ntrue residual {:.3e}\ntime          "
       "{:.3f} s, {:.2f} GFlop/s\nconverged     {} of {} columns\n",
       name(report.method), worst.iterations, applications, worst.residual, seconds,
       1e-9 * report.flops / seconds, columns - failed, columns));
   if (failed == 0) return Exit::done;
-  print_result(io::column_table(results, true, max_printed_failures));
+  run.caller.print(io::column_table(results, true, max_printed_failures));
   run.report.message =
       fmt::format("{} of {} columns did not converge ({}); X holds the best that was found", failed,
                   columns, name(worst.outcome));
@@ -122,13 +123,14 @@ bool agrees_with_dense(const HostSystem& system, const io::ColumnResults& result
     agrees = false;
   }
   if (std::isinf(worst.condition)) {
-    print_result("dense check   A is singular on a zone, so there is nothing to compare with\n");
+    run.caller.print(
+        "dense check   A is singular on a zone, so there is nothing to compare with\n");
     return agrees;
   }
   run.report.figures.insert(
       {{"dense_difference", worst.difference}, {"condition", worst.condition}});
-  print_result(fmt::format("dense check   relative difference {:.3e}; condition about {:.1e}\n",
-                           worst.difference, worst.condition));
+  run.caller.print(fmt::format("dense check   relative difference {:.3e}; condition about {:.1e}\n",
+                               worst.difference, worst.condition));
   return agrees;
 }
 
@@ -142,8 +144,10 @@ Exit solve(const SolveArguments& arguments, Run& run) {
 
   detail::require(arguments.tolerance.value_or(0.5) > 0 && arguments.tolerance.value_or(0.5) < 1,
                   "--tolerance is {}; it must be between 0 and 1", arguments.tolerance.value_or(0));
-  io::Problem problem =
-      io::read_problem({arguments.problem, arguments.rhs, arguments.guess, arguments.block_size});
+  io::Problem problem = arguments.assemble
+                            ? arguments.assemble()
+                            : io::read_problem({arguments.problem, arguments.rhs, arguments.guess,
+                                                arguments.block_size});
   HostSystem& system = problem.system;
   if (arguments.check) detail::require_checkable(system);
   const double value_bytes =
@@ -154,7 +158,7 @@ Exit solve(const SolveArguments& arguments, Run& run) {
 
   const SolveOptions options = options_for(arguments, problem);
   const std::string description = describe(problem, options);
-  print_result(description);
+  run.caller.print(description);
   std::string history = "iteration,estimate,true_residual\n";
   const SolveReport report =
       solve_with_progress(system, options, arguments.history.empty() ? nullptr : &history, run);

@@ -9,7 +9,7 @@ Exit states(const StatesArguments& arguments, Run& run) {
   StatesRun lowest(arguments, false, run);
   lowest.find_states();
   if (run.world.is_root()) {
-    print_result(io::eigenvalue_table(lowest.problem(), lowest.results()));
+    run.caller.print(io::eigenvalue_table(lowest.problem(), lowest.results()));
     lowest.write([](const io::Hdf5Writer& /*file*/) {});
   }
   return lowest.judge();

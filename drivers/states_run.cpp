@@ -91,7 +91,7 @@ StatesRun::Setup StatesRun::set_up(const Vector3& k, int planes, detail::StateDe
 void StatesRun::find_states(const Take& take) {
   const int k_points = count(problem().k_points);
   detail::StatesCollector collector(problem(), needs_orbitals());
-  ProgressDisplay display;
+  ProgressDisplay display(run_.caller);
   run_.world.together([] {});  // from here on the pools wait only for their own ranks
   pool_.together([&] {
     for (int k = own_pool(); k < k_points; k += pools_) {

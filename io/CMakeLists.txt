@@ -32,9 +32,12 @@ kokkr_library(io HOST_ONLY SOURCES
   kokkr/results/checkpoint.cpp
   kokkr/results/green_description.cpp
   kokkr/results/green_output.cpp
+  kokkr/results/green_plots.cpp
   kokkr/results/green_summary.cpp
-  kokkr/results/plot.cpp
+  kokkr/results/plot_json.cpp
+  kokkr/results/plot_svg.cpp
   kokkr/results/report.cpp
+  kokkr/results/scf_plots.cpp
   kokkr/results/scf_summary.cpp
   kokkr/results/solve_output.cpp
   kokkr/results/states_output.cpp
@@ -70,7 +73,8 @@ if(KOKKR_ENABLE_HDF5)
     kokkr/results/checkpoint_part.cpp
     kokkr/results/finished_green.cpp
     kokkr/results/scf_output.cpp
-    kokkr/results/scf_state.cpp)
+    kokkr/results/scf_state.cpp
+    kokkr/results/stored_plots.cpp)
   target_link_libraries(kokkr_io PRIVATE HDF5::HDF5)
   if(HDF5_IS_PARALLEL)  # its header includes MPI's
     find_package(MPI REQUIRED COMPONENTS C)

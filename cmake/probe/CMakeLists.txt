@@ -1,4 +1,4 @@
-# Tells quickstart whether the user has brought a Kokkos, and Kokkos Kernels with it.
+# Tells choose-kokkos whether the user has brought a Kokkos, and Kokkos Kernels with it.
 cmake_minimum_required(VERSION 3.21)
 project(probe LANGUAGES CXX)
 

@@ -93,7 +93,7 @@ Exit energy(const EnergyArguments& arguments, Run& run) {
   run.phases.enter("analyse");
   const TraceEnergy found = detail::analyse_trace(file.trace, arguments.options);
   if (found.cut_off) run.tell("the trace begins or ends within a phase, which may be incomplete");
-  print_result(energy_table(found));
+  run.caller.print(energy_table(found));
   add_to_report(found, run.report);
   if (!arguments.plot.empty())
     io::write_text(arguments.plot, io::to_svg({power_plot(found, arguments.options.interval)}));

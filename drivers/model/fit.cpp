@@ -80,7 +80,7 @@ class Calibrator {
     const std::vector<detail::GreenProblem> problems =
         sweep_problems(lmax_, arguments_.scale, *machine);
     std::vector<Trial> best(problems.size());
-    ProgressDisplay display;
+    ProgressDisplay display(run_.caller);
     for (int step = 0, steps = arguments_.repeats * count(problems); step < steps; ++step) {
       run_.world.together([] {});
       Trial trial = try_out(problems[step % count(problems)], machine);
@@ -181,7 +181,7 @@ Exit fit(const FitArguments& arguments, Run& run) {
   }
   if (!machine.network)
     table += "update    not measured: that takes two ranks, best on two nodes\n";
-  print_result(table);
+  run.caller.print(table);
   io::write_text(arguments.output, io::to_toml(machine));
   run.tell("the machine file is " + arguments.output);
   return Exit::done;

@@ -182,7 +182,7 @@ Exit predict(const PredictArguments& arguments, Run& run) {
   }
   if (arguments.paper && !jacobi) scaling.intensity = detail::paper_intensity(numbers.block_size);
 
-  print_result(scaling.table());
+  run.caller.print(scaling.table());
   scaling.add_to(run.report);
   if (!arguments.plot.empty()) io::write_text(arguments.plot, io::to_svg(scaling.plots()));
   return Exit::done;

@@ -83,7 +83,7 @@ Exit roofline(const RooflineArguments& arguments, Run& run) {
                                               {"intensity", kernel.intensity},
                                               {"flops_per_second", kernel.flops}});
   }
-  print_result(table);
+  run.caller.print(table);
   if (!arguments.plot.empty())
     io::write_text(arguments.plot, io::to_svg({roofline_plot(name, processor, kernels)}));
   return Exit::done;

@@ -48,6 +48,16 @@ namespace detail {
 
 inline constexpr int max_energies = 1000000;
 
+struct EnergyLine {
+  double from = 0, to = 0, broadening = 0;
+  std::optional<int> count = {};  // by default enough for a smooth curve
+
+  Energies energies() const;
+};
+
+/// For a first look at the states from a contour's bottom to somewhat above its Fermi level.
+inline EnergyLine valence_line(double bottom, double fermi) { return {bottom, fermi + 0.35, 0.02}; }
+
 /// Each throws an InputError unless the energies suit the options.
 void validate(const Energies& energies, const GreenOptions& options);
 void validate(const Contour& contour, const GreenOptions& options);

@@ -18,7 +18,9 @@ struct ScfResults {
   enum class Ending { converged, iteration_limit, imprecise, solver_failed };
 
   Ending ending = Ending::iteration_limit;
-  double total_energy = 0, fermi_energy = 0;
+  double total_energy = 0;  ///< of the cell, at the electrons' temperature
+  double free_energy = 0;   ///< that, less the temperature times their entropy
+  double fermi_energy = 0;
   double charge_error = 0;  ///< the largest estimate of what zone, mesh and cluster cause on a site
   double bottom = 0;        ///< of the contour
   int lmax = 0;

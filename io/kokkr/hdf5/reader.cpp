@@ -230,4 +230,16 @@ std::optional<double> Hdf5Reader::number_attribute(const std::string& name) cons
   });
 }
 
+std::vector<Vector3> Hdf5Reader::vectors(const std::string& path) const {
+  const std::vector<double> values = unchecked<double>(path);
+  std::vector<Vector3> found;
+  for (std::size_t k = 0; k + 2 < values.size(); k += 3)
+    found.push_back({values[k], values[k + 1], values[k + 2]});
+  return found;
+}
+
+void Hdf5Reader::require_intact() const {
+  if (!matches_checksum()) fail("/", "is damaged, or was changed: it does not match its checksum");
+}
+
 }  // namespace kokkr::io

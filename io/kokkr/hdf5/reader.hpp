@@ -9,6 +9,7 @@
 
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/hdf5/handle.hpp>
+#include <kokkr/math/vector3.hpp>
 
 namespace kokkr::io {
 
@@ -35,6 +36,9 @@ class Hdf5Reader {
   /// Real numbers at some places of the first index.
   std::vector<double> rows(const std::string& path, const std::vector<int>& places) const;
 
+  /// Of a dataset whose last index is the axis.
+  std::vector<Vector3> vectors(const std::string& path) const;
+
   std::vector<std::string> texts(const std::string& path) const;
 
   /// The scalars below a group, by their paths from it.
@@ -42,6 +46,7 @@ class Hdf5Reader {
 
   /// False if the file has a checksum, and its numbers have another.
   bool matches_checksum() const;
+  void require_intact() const;
 
   /// Of the root.
   std::optional<double> number_attribute(const std::string& name) const;

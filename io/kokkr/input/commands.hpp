@@ -26,6 +26,9 @@ struct GreenInput {
 /// Files that the input names are relative to its own.
 GreenInput parse_green_input(const TextFile& file);
 
+/// With their tables, as in "kkr.lmax".
+std::vector<std::string> green_keys();
+
 /// The input file of `kokkr scf`; docs/scf.md describes it.
 struct ScfInput {
   detail::GreenProblem problem;  // without energies, and with the species to start from
@@ -38,6 +41,7 @@ struct ScfInput {
 };
 
 ScfInput parse_scf_input(const TextFile& file);
+std::vector<std::string> scf_keys();
 
 /// Of `kokkr states` and `kokkr propagate`; docs/states.md describes it.
 struct StatesInput {

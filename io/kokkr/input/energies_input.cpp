@@ -14,6 +14,16 @@ std::complex<double> read_point(const Input& point) {
   return {energy(parts[0]), energy(parts[1])};
 }
 
+detail::EnergyLine read_line(const Input& table, const std::optional<detail::EnergyLine>& valence,
+                             double zero) {
+  detail::EnergyLine line = valence.value_or(detail::EnergyLine{});
+  if (table["from"] || !valence) line.from = zero + energy(table["from"]);
+  if (table["to"] || !valence) line.to = zero + energy(table["to"]);
+  if (table["broadening"] || !valence) line.broadening = energy(table["broadening"]);
+  if (table["count"] || !valence) line.count = table["count"].integer();
+  return line;
+}
+
 Contour read_contour(const Input& table) {
   Contour contour;
   table["bottom"].read(contour.bottom, Quantity::energy);
@@ -51,31 +61,28 @@ std::vector<KMesh> read_meshes(const Input& value, const Structure& structure) {
   return meshes;
 }
 
-void read_energies(const Input& table, std::optional<double> fermi, detail::GreenProblem& problem) {
+void read_energies(const Input& table, const std::optional<detail::EnergyLine>& valence,
+                   detail::GreenProblem& problem) {
   table.at_most_one({"points", "line", "contour"});
   table.at_most_one({"contour", "relative_to_fermi"});
   if (table["contour"]) {
     Contour& contour = problem.contour.emplace(read_contour(table["contour"]));
-    if (!contour.fermi) contour.fermi = fermi;
+    if (!contour.fermi && valence) contour.fermi = problem.fermi_level;
+    problem.fermi_level.reset();
     return detail::validate(contour, problem.options);
   }
-  if (const Input line = table["line"]) {
-    const double from = energy(line["from"]);
-    const double to = energy(line["to"]);
-    const double broadening = energy(line["broadening"]);
-    problem.energies = energy_line(from, to, line["count"].integer(), broadening);
-  } else if (table["points"]) {
+  problem.relative_to_fermi = table["relative_to_fermi"].boolean_or(false);
+  if (problem.relative_to_fermi && !valence)
+    table["relative_to_fermi"].fail(
+        "needs the Fermi level of a self-consistent run; name its output with from");
+  const double zero = problem.energy_zero();
+  if (table["points"]) {
     for (const Input& point : table["points"].list(0, SIZE_MAX))
-      problem.energies.points.push_back(read_point(point));
+      problem.energies.points.push_back(read_point(point) + zero);
+  } else if (table["line"] || valence) {
+    problem.energies = read_line(table["line"], valence, zero).energies();
   } else {
     table.fail("needs points, a line or a contour");
-  }
-  if (table["relative_to_fermi"].boolean_or(false)) {
-    if (!fermi)
-      table["relative_to_fermi"].fail(
-          "needs the Fermi level of a self-consistent run; name its output with from");
-    problem.energy_zero = fermi;
-    for (std::complex<double>& point : problem.energies.points) point += *fermi;
   }
   detail::validate(problem.energies, problem.options);
 }
@@ -107,7 +114,15 @@ void read_bands(const Input& table, detail::GreenProblem& problem) {
   const int legs = detail::count(corners) - 1;
   int points = std::max(100, legs + 1);
   table["points"].read(points, legs + 1, std::max(legs + 1, most_values / problem.energies.size()));
+  const auto add_corner = [&](int corner) {
+    const auto [x, y, z] = corners[corner];
+    problem.band_corners.push_back(detail::count(problem.band_path));
+    problem.band_labels.push_back(table["labels"]
+                                      ? table["labels"].list(legs + 1, legs + 1)[corner].text()
+                                      : fmt::format("{:.3g} {:.3g} {:.3g}", x, y, z));
+  };
   for (int leg = 0, done = 0; leg < legs; ++leg) {
+    add_corner(leg);
     const int end = std::clamp<int>(
         static_cast<int>(std::lround((points - 1) * distances[leg + 1] / distances.back())),
         done + 1, points - legs + leg);
@@ -116,6 +131,7 @@ void read_bands(const Input& table, detail::GreenProblem& problem) {
                                                      (corners[leg + 1] - corners[leg]));
     done = end;
   }
+  add_corner(legs);
   problem.band_path.push_back(corners.back());
 }
 

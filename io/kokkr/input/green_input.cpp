@@ -6,20 +6,6 @@
 namespace kokkr::io {
 namespace {
 
-std::vector<std::string> green_keys() {
-  std::vector<std::string> keys =
-      keys_of({{"", "from"},
-               {"structure.", "sources"},
-               {"species.*.", "well"},
-               {"energies.", "points relative_to_fermi"},
-               {"energies.line.", "from to count broadening"},
-               {"energies.contour.", "bottom fermi electrons temperature points poles"},
-               {"bands.", "path points"},
-               {"output.", "green off_diagonal_sites"}});
-  for (std::string& key : shared_keys()) keys.push_back(std::move(key));
-  return keys;
-}
-
 void read_wishes(const Input& input, GreenOptions& options) {
   if (const Input sources = input["structure"]["sources"]) {
     for (const Input& site : sources.list(1, max_sites)) options.sources.push_back(site.integer());
@@ -28,8 +14,9 @@ void read_wishes(const Input& input, GreenOptions& options) {
   input["output"]["off_diagonal_sites"].read(options.off_diagonal_sites);
 }
 
-/// Returns the Fermi level.
-double take_self_consistent(const Input& input, NamedFiles& files, detail::GreenProblem& problem) {
+/// Returns the line that shows its valence states.
+detail::EnergyLine take_self_consistent(const Input& input, NamedFiles& files,
+                                        detail::GreenProblem& problem) {
   input.at_most_one({"from", "species"});
   for (const std::string& key : input["structure"].keys()) {
     if (lower_case(key) != "sources") input["structure"][key].fail("and from exclude each other");
@@ -43,11 +30,13 @@ double take_self_consistent(const Input& input, NamedFiles& files, detail::Green
   problem.potentials = std::move(results.potentials);
   problem.options.lmax = results.lmax;
   problem.given_cell = {problem.structure.cell, {}, {}, problem.structure.periodic};
+  const std::string file = std::filesystem::path(input["from"].text()).filename();
   for (const Species& species : problem.potentials.species) {
     if (species.name != empty_sphere)
-      problem.origins[species.name] = "self-consistent, from " + excerpt(input["from"].text());
+      problem.origins[species.name] = "self-consistent, from " + excerpt(file);
   }
-  return results.fermi_energy;
+  problem.fermi_level = results.fermi_energy;
+  return detail::valence_line(results.bottom, results.fermi_energy);
 }
 
 bool counts_electrons(const Input& input) {
@@ -86,26 +75,40 @@ void require_whole_count(const Input& input, int atoms, detail::GreenProblem& pr
 
 }  // namespace
 
+std::vector<std::string> green_keys() {
+  std::vector<std::string> keys =
+      keys_of({{"", "from"},
+               {"structure.", "sources"},
+               {"species.*.", "well"},
+               {"energies.", "points relative_to_fermi"},
+               {"energies.line.", "from to count broadening"},
+               {"energies.contour.", "bottom fermi electrons temperature points poles"},
+               {"bands.", "path labels points"},
+               {"output.", "green off_diagonal_sites"}});
+  for (std::string& key : shared_keys()) keys.push_back(std::move(key));
+  return keys;
+}
+
 GreenInput parse_green_input(const TextFile& file) {
   const Input input = Input::parse(file, green_keys());
   NamedFiles files(file, input);
   detail::GreenProblem problem;
   input.locating_errors([&] {
-    std::optional<double> fermi;
+    std::optional<detail::EnergyLine> valence;
     if (input["from"]) {
-      fermi = take_self_consistent(input, files, problem);
+      valence = take_self_consistent(input, files, problem);
     } else {
       read_species(input, read_structure(input["structure"], files), files, problem);
       problem.given_cell = {problem.structure.cell, {}, {}, problem.structure.periodic};
     }
     const int atoms = problem.structure.sites() - problem.structure.fringe;
-    if (!fermi) add_spheres(input, problem);
+    if (!valence) add_spheres(input, problem);
     detail::validate(problem.potentials, {}, problem.structure,
                      detail::NeighbourSearch(problem.structure));
     read_wishes(input, problem.options);
     read_options(input, problem);
     require_whole_count(input, atoms, problem);
-    read_energies(input["energies"], fermi, problem);
+    read_energies(input["energies"], valence, problem);
     read_bands(input["bands"], problem);
   });
   return {std::move(problem), files.paths(), files.fingerprint(),

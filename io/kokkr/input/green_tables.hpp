@@ -31,9 +31,10 @@ void read_species(const Input& input, NamedStructure atoms, NamedFiles& files,
 /// kkr.k_mesh: one mesh, or one for each energy.
 std::vector<KMesh> read_meshes(const Input& value, const Structure& structure);
 
-/// [energies]: sets the problem's energies or its contour. Its options must be there. `fermi` is
-/// that of self-consistent potentials.
-void read_energies(const Input& table, std::optional<double> fermi, detail::GreenProblem& problem);
+/// [energies]: sets the problem's energies or its contour. Its options must be there.
+/// Self-consistent potentials have a `valence` line, which is the default.
+void read_energies(const Input& table, const std::optional<detail::EnergyLine>& valence,
+                   detail::GreenProblem& problem);
 
 /// [bands]: the problem's path.
 void read_bands(const Input& table, detail::GreenProblem& problem);

@@ -54,6 +54,11 @@ std::string nearest_key(const std::string& table, const std::string& key,
   return nearest;
 }
 
+/// An input that a program has made has neither a name nor lines that its user knows.
+std::string file_and_line(const std::string& file, std::size_t line) {
+  return file.empty() ? "" : fmt::format("{}:{}: ", file, line);
+}
+
 }  // namespace
 
 struct Input::Place {
@@ -94,7 +99,7 @@ Input Input::parse(const TextFile& file, const std::vector<std::string>& keys) {
   try {
     root = std::make_shared<toml::table>(toml::parse(file.text));
   } catch (const toml::parse_error& error) {
-    detail::refuse("{}:{}: not valid TOML: {}", file.name, error.source().begin.line,
+    detail::refuse("{}not valid TOML: {}", file_and_line(file.name, error.source().begin.line),
                    error.description());
   }
   Input input({root, root.get(), file.name, "", 1});
@@ -129,6 +134,8 @@ bool Input::is_list() const { return place_->node != nullptr && place_->node->is
 bool Input::is_table() const { return place_->node != nullptr && place_->node->is_table(); }
 
 std::string Input::canonical() const {
+  if (const std::string name = lower_case(place_->name); name == "from" || name == "scf.start")
+    return "";
   std::vector<std::string> parts;
   if (is_table()) {
     for (const std::string& key : keys())
@@ -252,7 +259,7 @@ void Input::locating_errors(const std::function<void()>& work) const try {
       place = entries[index];
     }
   }
-  detail::refuse("{}:{}: {}", place_->file, place.place_->line, error.what());
+  detail::refuse("{}{}", file_and_line(place_->file, place.place_->line), error.what());
 }
 
 void Input::expected(std::string_view kind) const {
@@ -260,7 +267,8 @@ void Input::expected(std::string_view kind) const {
 }
 
 void Input::fail(const std::string& message) const {
-  detail::refuse("{}:{}: {} {}", place_->file, place_->line, place_->name.substr(0, 200), message);
+  detail::refuse("{}{} {}", file_and_line(place_->file, place_->line), place_->name.substr(0, 200),
+                 message);
 }
 
 NamedFiles::NamedFiles(const TextFile& file, const Input& input)

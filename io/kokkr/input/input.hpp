@@ -57,7 +57,8 @@ class Input {
   bool is_list() const;
   bool is_table() const;
 
-  /// The same text for the same values, whatever their order, layout and comments.
+  /// The same text for the same values, whatever their order, layout and comments, and wherever
+  /// the earlier results that they name are kept.
   std::string canonical() const;
 
   /// Fails if this table has more than one of `alternatives`.

@@ -4,15 +4,6 @@
 namespace kokkr::io {
 namespace {
 
-std::vector<std::string> scf_keys() {
-  std::vector<std::string> keys =
-      keys_of({{"species.*.", "moment"},
-               {"scf.", "functional temperature tolerance max_iterations start"},
-               {"exchange.", "radius"}});
-  for (std::string& key : shared_keys()) keys.push_back(std::move(key));
-  return keys;
-}
-
 void read_loop(const Input& input, const Potentials& potentials, ScfOptions& options) {
   const Input table = input["scf"];
   if (const Input functional = table["functional"]) {
@@ -32,6 +23,15 @@ void read_loop(const Input& input, const Potentials& potentials, ScfOptions& opt
 }
 
 }  // namespace
+
+std::vector<std::string> scf_keys() {
+  std::vector<std::string> keys =
+      keys_of({{"species.*.", "moment"},
+               {"scf.", "functional temperature tolerance max_iterations start"},
+               {"exchange.", "radius"}});
+  for (std::string& key : shared_keys()) keys.push_back(std::move(key));
+  return keys;
+}
 
 ScfInput parse_scf_input(const TextFile& file) {
   const Input input = Input::parse(file, scf_keys());

@@ -102,6 +102,14 @@ class SpeciesReader {
     }
   }
 
+  /// The one that the files agree on.
+  std::optional<double> fermi_level() const {
+    const auto has_level = [](const auto& zero) { return zero.second.fermi.has_value(); };
+    if (zeros_.empty() || !std::all_of(zeros_.begin(), zeros_.end(), has_level))
+      return std::nullopt;
+    return zeros_.begin()->second.fermi;
+  }
+
   std::map<std::string, std::string> origins;  // of each name's potential
 
  private:
@@ -232,6 +240,7 @@ void read_species(const Input& input, NamedStructure atoms, NamedFiles& files,
   if (problem.potentials.spins == 2 && reader.are_made_without_relativity())
     problem.potentials.relativistic = false;
   reader.require_one_zero();
+  problem.fermi_level = reader.fermi_level();
 }
 
 }  // namespace kokkr::io

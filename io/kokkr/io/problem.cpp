@@ -1,9 +1,6 @@
-#include <variant>
-
 #include <kokkr/base/memory.hpp>
 #include <kokkr/base/require.hpp>
-#include <kokkr/formats/stored_system.hpp>
-#include <kokkr/io/problem.hpp>
+#include <kokkr/io/assembly.hpp>
 
 namespace kokkr::io {
 namespace {
@@ -20,9 +17,7 @@ constexpr std::size_t max_empty = 1000000;
 /// Right-hand sides go into blocks of up to this many.
 constexpr int rhs_block_columns = 16;
 
-using Contents = std::variant<ScalarMatrix, StoredSystem>;
-
-Contents read_contents(const std::string& path, bool with_solution) {
+ProblemPart::Contents read_contents(const std::string& path, bool with_solution) {
   if (is_hdf5(path)) return read_hdf5_system(path);
   const TextFile file = read_text(path, max_problem_bytes);
   if (std::optional<ScalarMatrix> matrix = parse_matrix_market(file)) return std::move(*matrix);
@@ -44,9 +39,9 @@ void naming(const std::string& path, const Work& work) {
   }
 }
 
-/// B or X from a file of its own. A block file may have filled up its last blocks.
-ScalarMatrix read_vector(const std::string& path, char name, int rows, std::optional<int> columns) {
-  Contents contents = read_contents(path, true);
+/// B or X as a part of its own. A block file may have filled up its last blocks.
+ScalarMatrix vector_of(ProblemPart part, char name, int rows, std::optional<int> columns) {
+  auto& [path, contents] = part;
   int spare_rows = 0;
   int spare_columns = 0;
   if (const auto* stored = std::get_if<StoredSystem>(&contents)) {
@@ -82,21 +77,21 @@ ScalarMatrix times_ones(const ScalarMatrix& a) {
 /// Each part is in blocks, or still waits to be cut.
 class Assembly {
  public:
-  explicit Assembly(const ProblemFiles& files) : files_(files) {
-    Contents contents = read_contents(files.problem, false);
-    naming(files.problem, [&] { std::visit([&](auto& found) { take(found); }, contents); });
-    if (!files.rhs.empty()) {
-      const bool fixed = stored_.x && stored_.b;
-      b_ = read_vector(files.rhs, 'B', order_,
-                       fixed ? std::optional(stored_.b->shape().scalar_columns()) : std::nullopt);
-    }
+  Assembly(ProblemPart problem, std::optional<ProblemPart> rhs, std::optional<int> block_size)
+      : block_size_(block_size), has_rhs_(rhs), owner_of_b_(rhs ? rhs->name : problem.name) {
+    naming(problem.name, [&] { std::visit([&](auto& found) { take(found); }, problem.contents); });
+    if (!rhs) return;
+    const bool fixed = stored_.x && stored_.b;
+    b_ = vector_of(std::move(*rhs), 'B', order_,
+                   fixed ? std::optional(stored_.b->shape().scalar_columns()) : std::nullopt);
   }
 
-  Problem finish() {
+  Problem finish(std::optional<ProblemPart> guess) {
     int columns = 0;
-    naming(files_.rhs.empty() ? files_.problem : files_.rhs, [&] { columns = complete_vectors(); });
-    if (!files_.guess.empty()) guess_ = read_vector(files_.guess, 'X', order_, columns);
-    if (guess_) naming(files_.guess, [&] { detail::fill_blocks(*guess_, *stored_.x); });
+    naming(owner_of_b_, [&] { columns = complete_vectors(); });
+    const std::string owner = guess ? guess->name : owner_of_b_;
+    if (guess) guess_ = vector_of(std::move(*guess), 'X', order_, columns);
+    if (guess_) naming(owner, [&] { detail::fill_blocks(*guess_, *stored_.x); });
     return {{std::move(*stored_.a), std::move(*stored_.b), std::move(*stored_.x), order_, columns},
             stored_.tolerance,
             made_up_rhs_};
@@ -109,9 +104,9 @@ class Assembly {
     require(static_cast<std::size_t>(a.rows) <= a.entries.size() + max_empty,
             "A has {} rows but only {} entries, so it is singular", a.rows, a.entries.size());
     order_ = a.rows;
-    made_up_rhs_ = files_.rhs.empty() && !b_;
+    made_up_rhs_ = !has_rhs_ && !b_;
     if (made_up_rhs_) b_ = times_ones(a);
-    const int size = files_.block_size ? *files_.block_size : detail::suitable_block_size(a);
+    const int size = block_size_ ? *block_size_ : detail::suitable_block_size(a);
     stored_.a = detail::cut_operator(std::move(a), size);
   }
 
@@ -121,11 +116,11 @@ class Assembly {
     require(a && a->pattern.rows() > 0, "the file has no group /A, or an empty one");
     require(a->rows == a->columns, "A has blocks of {} x {}; they must be square", a->rows,
             a->columns);
-    require(b || !files_.rhs.empty(), "the file has no group /B; add one, or give --rhs");
+    require(b || has_rhs_, "the file has no group /B; add one, or give --rhs");
     require(!b || b->rows == a->rows, "A has blocks of {}, but B's have {} rows", a->rows,
             b ? b->rows : 0);
     order_ = a->pattern.rows() * a->rows;
-    if (files_.block_size.value_or(a->rows) == a->rows) return;
+    if (block_size_.value_or(a->rows) == a->rows) return;
 
     require(!x || x->pattern.blocks() == std::int64_t{x->pattern.rows()} * x->pattern.columns(),
             "X is truncated in blocks of {}, so --block-size cannot change that size", a->rows);
@@ -158,7 +153,9 @@ class Assembly {
     return columns;
   }
 
-  const ProblemFiles& files_;
+  std::optional<int> block_size_;
+  bool has_rhs_;
+  std::string owner_of_b_;
   StoredSystem stored_;
   std::optional<ScalarMatrix> b_, guess_;
   int order_ = 0;
@@ -167,6 +164,19 @@ class Assembly {
 
 }  // namespace
 
-Problem read_problem(const ProblemFiles& files) { return Assembly(files).finish(); }
+Problem assemble_problem(ProblemPart problem, std::optional<ProblemPart> rhs,
+                         std::optional<ProblemPart> guess, std::optional<int> block_size) {
+  return Assembly(std::move(problem), std::move(rhs), block_size).finish(std::move(guess));
+}
+
+Problem read_problem(const ProblemFiles& files) {
+  const auto read_vector = [](const std::string& path) -> std::optional<ProblemPart> {
+    if (path.empty()) return std::nullopt;
+    return ProblemPart{path, read_contents(path, true)};
+  };
+  ProblemPart problem{files.problem, read_contents(files.problem, false)};
+  Assembly assembly(std::move(problem), read_vector(files.rhs), files.block_size);
+  return assembly.finish(read_vector(files.guess));
+}
 
 }  // namespace kokkr::io

@@ -36,7 +36,7 @@ class SummaryReader {
     summary.applications = worst("/applications");
     const std::size_t rows = summary.residual.size();
     summary.dos_error = has("dos_error") ? worst("/dos_error") : std::vector<double>(rows, NAN);
-    summary.status.resize(rows);
+    for (const double code : worst("/status")) summary.status.push_back(static_cast<Outcome>(code));
     const std::vector<double> applications = file_.unchecked<double>("/applications");
     summary.blocks = static_cast<double>(applications.size());
     summary.all_applications = std::accumulate(applications.begin(), applications.end(), 0.0);
@@ -87,6 +87,14 @@ class SummaryReader {
 
 }  // namespace
 
+GreenSummary read_green_summary(const Hdf5Reader& file) { return SummaryReader(file).read(); }
+
+Energies read_green_energies(const Hdf5Reader& file) {
+  if (!file.find("/", "weights")) return {file.values("/energies")};
+  return {file.values("/energies"), file.values("/weights"),
+          file.unchecked<double>("/fermi_energy").at(0)};
+}
+
 std::optional<FinishedGreen> read_finished_green(const std::filesystem::path& path,
                                                  double fingerprint) try {
   const Hdf5Reader file(path);
@@ -96,12 +104,7 @@ std::optional<FinishedGreen> read_finished_green(const std::filesystem::path& pa
     if (code != static_cast<int>(Outcome::converged)) return std::nullopt;
   }
   const SummaryReader reader(file);
-  FinishedGreen finished{file.values("/energies"),
-                         reader.scalar("fermi_energy"),
-                         reader.read(),
-                         reader.has("dos_error"),
-                         {},
-                         {}};
+  FinishedGreen finished{read_green_energies(file), reader.read(), reader.has("dos_error"), {}, {}};
   if (reader.has("job")) {
     finished.figures = file.scalars("/job/figures");
     finished.seconds = file.scalars("/job/seconds");

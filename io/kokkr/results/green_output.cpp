@@ -33,7 +33,7 @@ void declare_results(const Hdf5Writer& file, const GreenProblem& problem) {
   const std::size_t channels = problem.options.lmax + 1;
   write_structure(file, problem.structure,
                   problem.given_cell ? *problem.given_cell : problem.structure, problem.potentials);
-  if (problem.energy_zero) file.dataset("/fermi_energy", {}, std::vector{*problem.energy_zero});
+  if (problem.fermi_level) file.dataset("/fermi_energy", {}, std::vector{*problem.fermi_level});
   file.dataset("/energies", {energies}, problem.energies.points);
   file.dataset("/sites", {sources}, problem.options.sources);
   file.declare("/zone_sites", {sources}, Type::integer);
@@ -128,6 +128,11 @@ void write_summary(const Hdf5Writer& file, const GreenProblem& problem,
   write_job(file, report.figures, report.seconds);
   if (problem.band_path.empty()) return;
   write_vectors(file, "/k_points", problem.band_path);
+  std::vector<const char*> labels(problem.band_labels.size());
+  std::transform(problem.band_labels.begin(), problem.band_labels.end(), labels.begin(),
+                 [](const std::string& label) { return label.c_str(); });
+  file.list("/k_labels", labels);
+  file.list("/k_corners", problem.band_corners);
   file.dataset("/spectral_function", {rows[0], rows[1], problem.band_path.size()},
                summary.spectral_function);
 }

@@ -1,10 +1,9 @@
-// The results of `kokkr green`, as HDF5, tables and plots; docs/output.md describes them.
+// The results of `kokkr green`, as HDF5 and as tables; docs/output.md describes them.
 #pragma once
 
 #include <kokkr/hdf5/shared_file.hpp>
 #include <kokkr/problem/green_problem.hpp>
 #include <kokkr/problem/records.hpp>
-#include <kokkr/results/plot.hpp>
 #include <kokkr/results/report.hpp>
 
 namespace kokkr::io {
@@ -28,8 +27,7 @@ void write_job(const Hdf5Writer& file, const Report::Figures& figures,
 
 /// What an output says of the job that made it.
 struct FinishedGreen {
-  std::vector<detail::Scalar> energies;
-  double fermi = 0;
+  Energies energies;
   detail::GreenSummary summary;
   bool has_errors = false;  // version 0.1.0 estimated none
   Report::Figures figures, seconds;
@@ -39,19 +37,16 @@ struct FinishedGreen {
 std::optional<FinishedGreen> read_finished_green(const std::filesystem::path& path,
                                                  double fingerprint);
 
+class Hdf5Reader;
+
+/// Of any output of `kokkr green`.
+detail::GreenSummary read_green_summary(const Hdf5Reader& file);
+Energies read_green_energies(const Hdf5Reader& file);
+
 /// What was understood of the input: the structure, and each species.
 std::vector<std::string> describe(const detail::GreenProblem& problem);
 
-// What `kokkr green` prints and plots: means over the sources.
-
-/// The density of states, and after a contour the charges.
+/// Means over the sources: the density of states, and after a contour the charges.
 std::string green_table(const detail::GreenProblem& problem, const detail::GreenSummary& summary);
-
-/// A curve for each l, or for each species if there are several. Spin down is drawn downwards.
-Plot dos_plot(const detail::GreenProblem& problem, const detail::GreenSummary& summary);
-
-/// That, and with a path the spectral function of each spin.
-std::vector<Plot> green_plots(const detail::GreenProblem& problem,
-                              const detail::GreenSummary& summary);
 
 }  // namespace kokkr::io

@@ -18,6 +18,7 @@ constexpr std::pair<const char*, double ScfIteration::*> history_columns[] = {
     {"/history/seconds", &ScfIteration::seconds}};
 constexpr std::pair<const char*, double ScfResults::*> scf_scalars[] = {
     {"/total_energy", &ScfResults::total_energy},
+    {"/free_energy", &ScfResults::free_energy},
     {"/fermi_energy", &ScfResults::fermi_energy},
     {"/charge_error", &ScfResults::charge_error},
     {"/bottom", &ScfResults::bottom}};
@@ -128,19 +129,12 @@ class ScfReader {
   std::vector<double> reals(const char* path) const { return file_.unchecked<double>(path); }
   int whole(const char* path) const { return file_.unchecked<int>(path).at(0); }
 
-  std::vector<Vector3> vectors(const char* path) const {
-    const std::vector<double> values = reals(path);
-    std::vector<Vector3> found;
-    for (std::size_t k = 0; k + 2 < values.size(); k += 3)
-      found.push_back({values[k], values[k + 1], values[k + 2]});
-    return found;
-  }
-
   Structure structure() const {
-    Structure structure{{}, vectors("/structure/positions"), file_.indices("/structure/species")};
+    Structure structure{
+        {}, file_.vectors("/structure/positions"), file_.indices("/structure/species")};
     structure.fringe = whole("/structure/fringe");
     for (int axis = 0; axis < 3; ++axis) {
-      structure.cell[axis] = vectors("/structure/cell").at(axis);
+      structure.cell[axis] = file_.vectors("/structure/cell").at(axis);
       structure.periodic[axis] = file_.indices("/structure/periodic").at(axis) != 0;
     }
     return structure;
@@ -211,8 +205,7 @@ StoredScf read_scf(const std::filesystem::path& path) {
   const Hdf5Reader file(path);
   const std::optional<double> checksum = file.number_attribute("checksum");
   if (!file.find("/", "total_energy") || !checksum) file.fail("/", "is no output of kokkr scf");
-  if (!file.matches_checksum())
-    file.fail("/", "is damaged, or was changed: it does not match its checksum");
+  file.require_intact();
   const ScfReader reader(file);
   return {reader.results(),
           file.find("/", "exchange") ? std::optional(reader.couplings()) : std::nullopt,

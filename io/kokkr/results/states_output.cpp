@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <kokkr/results/states_output.hpp>
+#include <kokkr/text/units.hpp>
 
 namespace kokkr::io {
 using detail::count;
@@ -50,9 +51,10 @@ std::string dipole_table(const detail::Trajectory& trajectory) {
 
 std::vector<Plot> trajectory_plots(const detail::Trajectory& trajectory) {
   constexpr int most_points = 4000;
-  Plot spectrum{"Absorption spectrum", "E (Ry)", "oscillator strength per Ry", {{"S", {}}}};
+  Plot spectrum{"Absorption spectrum", "E (eV)", "oscillator strength per eV", {{"S", {}}}};
   for (int k = 0; k < count(trajectory.spectrum); ++k)
-    spectrum.curves[0].points.emplace_back(trajectory.spectrum_energies[k], trajectory.spectrum[k]);
+    spectrum.curves[0].points.emplace_back(trajectory.spectrum_energies[k] / electronvolt,
+                                           trajectory.spectrum[k] * electronvolt);
   Plot dipole{
       "Change of the dipole", "time (hbar / Ry)", "Bohr", {{"x", {}}, {"y", {}}, {"z", {}}}};
   const int times = count(trajectory.times);

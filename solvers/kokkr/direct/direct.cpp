@@ -193,6 +193,7 @@ std::vector<double> DirectSolver::spectral_function(const Potentials& potentials
   const int points = potentials.spins * energies.size();
   std::vector<double> values(points * k_points.size());
   for (int first = 0; first < points; first += world.size()) {
+    if (world.any(setting_.stop(0))) return {};
     std::vector<Point> some;
     for (int point = first; point < std::min(points, first + world.size()); ++point)
       some.push_back({point / energies.size(), point % energies.size(),

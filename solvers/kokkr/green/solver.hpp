@@ -36,7 +36,7 @@ class GreenSolver : NoCopy {
              Refinement& refinement);
 
   /// The sources' states per Ry at each k, which is in reciprocal cell vectors, as
-  /// [spin][energy][k].
+  /// [spin][energy][k]. Empty if it was stopped.
   std::vector<double> spectral_function(const Potentials& potentials, const Energies& energies,
                                         const std::vector<Vector3>& k_points);
 

@@ -24,6 +24,7 @@ struct CellDensity {
   std::vector<SphereDensity> own;
   double excess = 0;  // of the contour's electrons in the cell, which `own` no longer has
   double shift = 0;   // by which the Fermi level is too high
+  double heat = 0;    // the temperature times the electrons' entropy
   GreenSummary summary;
 };
 

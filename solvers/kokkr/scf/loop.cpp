@@ -116,6 +116,7 @@ void ScfLoop::judge(const CellDensity& density, const OutputPotential& output,
                    : is_settled ? ending_of(density.summary)
                                 : ScfResults::Ending::iteration_limit;
   results.total_energy = output.energy;
+  results.free_energy = output.energy - density.heat;
   results.fermi_energy = input_.fermi;
   results.charge_error = refinement_.refines ? density.summary.charge_error : NAN;
   results.bottom = window_.bottom;

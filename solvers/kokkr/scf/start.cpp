@@ -70,6 +70,14 @@ std::vector<int> match_species(const Cell& cell, const ScfResults& earlier) {
   return matches;
 }
 
+/// Two equal spins would stay equal, however unstable that is in the new structure.
+bool has_lost_moment(const std::vector<Radial>& fields) {
+  constexpr double least_splitting = 1e-3;
+  return fields.size() == 2 &&
+         std::equal(fields[0].begin(), fields[0].end(), fields[1].begin(),
+                    [](double down, double up) { return std::abs(down - up) < least_splitting; });
+}
+
 std::vector<Radial> on_own_mesh(const Cell& cell, const Sphere& sphere, const Species& species) {
   std::vector<Radial> fields;
   for (const Potential& potential : species.potentials) {
@@ -78,10 +86,11 @@ std::vector<Radial> on_own_mesh(const Cell& cell, const Sphere& sphere, const Sp
                          ? Radial(SphereMesh::points, well->height)
                          : sphere.mesh.from_table(std::get<RadialTable>(potential), sphere.z));
   }
-  if (count(fields) > cell.spins()) {
+  if (count(fields) > cell.spins() || has_lost_moment(fields)) {
     for (int i = 0; i < SphereMesh::points; ++i) fields[0][i] = (fields[0][i] + fields[1][i]) / 2;
     fields.pop_back();
-  } else if (count(fields) < cell.spins()) {
+  }
+  if (count(fields) < cell.spins()) {
     fields.push_back(fields[0]);
     const double half =
         splitting_of(sphere.z) * first_moment(cell.options, cell.outline.species[sphere.index]) / 2;

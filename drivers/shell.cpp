@@ -1,8 +1,11 @@
-#include "stop.hpp"
+#include "shell.hpp"
 
 #include <atomic>
 #include <csignal>
+#include <cstdio>
 #include <initializer_list>
+
+#include <unistd.h>
 
 #include <kokkr/text/hidden_file.hpp>
 
@@ -14,7 +17,18 @@ static_assert(decltype(signalled)::is_always_lock_free);
 
 }  // namespace
 
-void catch_stop_signals() {
+void Shell::print(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+void Shell::tell(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+bool Shell::is_terminal() const { return isatty(STDERR_FILENO) != 0; }
+
+bool Shell::wants_stop() const { return signalled; }
+
+void Shell::allow_stops() {
   for (const int number : {SIGTERM, SIGUSR1})
     std::signal(number, [](int /*number*/) { signalled = true; });
 }
@@ -29,7 +43,5 @@ void clear_up_on_signals() {
     if (std::signal(number, clear_up) == SIG_IGN) std::signal(number, SIG_IGN);  // as under nohup
   }
 }
-
-bool stop_signalled() { return signalled; }
 
 }  // namespace kokkr::driver
