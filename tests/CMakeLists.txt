@@ -127,21 +127,23 @@ if(Kokkos_ENABLE_CUDA AND Kokkos_ENABLE_OPENMP AND Kokkos_VERSION VERSION_GREATE
   target_compile_definitions(kokkr-tests PRIVATE KOKKR_HAS_HELPER)
 endif()
 
-# The first Python that has h5py. Without one these tests show as not run.
-set(h5py_missing TRUE)
-foreach(python python3 /usr/bin/python3)
-  execute_process(COMMAND ${python} -c "import h5py" RESULT_VARIABLE failed ERROR_QUIET)
-  if(failed EQUAL 0)
-    set(h5py_missing FALSE)
-    set(h5py_python ${python})
-    break()
-  endif()
-endforeach()
-add_test(NAME Examples.H5py COMMAND ${h5py_python} ${PROJECT_SOURCE_DIR}/drivers/examples/solve_with_h5py.py)
-add_test(NAME SolveCommand.H5py COMMAND ${h5py_python} ${CMAKE_CURRENT_SOURCE_DIR}/drivers/h5py_test.py)
-set_tests_properties(Examples.H5py SolveCommand.H5py PROPERTIES
-  DISABLED ${h5py_missing}
-  ENVIRONMENT PATH=$<TARGET_FILE_DIR:kokkr>:$ENV{PATH})
+# These need the packages of python/requirements.txt.
+if(KOKKR_ENABLE_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  function(add_python_test name)
+    add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} ${ARGN})
+    set(environment PATH=$<TARGET_FILE_DIR:kokkr>:$ENV{PATH} PYTHONPATH=${PROJECT_BINARY_DIR}/python
+        KOKKR_TEST_DATA=${KOKKR_TEST_DATA} KOKKR_MPIEXEC=${launcher} MPLBACKEND=agg
+        OMP_NUM_THREADS=2 OMP_PROC_BIND=false OMP_WAIT_POLICY=passive)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${environment}")
+  endfunction()
+  add_python_test(Examples.H5py ${PROJECT_SOURCE_DIR}/drivers/examples/solve_with_h5py.py)
+  add_python_test(SolveCommand.H5py ${CMAKE_CURRENT_SOURCE_DIR}/drivers/h5py_test.py)
+  foreach(subject calculator jobs plots processes solve tutorial)
+    add_python_test(Python.${subject} -m pytest -p no:cacheprovider
+                    ${CMAKE_CURRENT_SOURCE_DIR}/python/${subject}_test.py)
+  endforeach()
+endif()
 
 # Always compiled; linked only by Clang, which has libFuzzer.
 add_library(kokkr_fuzz_target OBJECT fuzz/target.cpp)

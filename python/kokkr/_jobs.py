@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 R = TypeVar("R", bound=Result)
 
 
-def scf(
+def scf(  # noqa: PLR0913
     source: Atoms | Mapping[str, Any] | File | None = None,
     /,
     *,
@@ -43,7 +43,7 @@ def scf(
     return _Job("scf", output, restart, wall_time, Ranks(comm), quiet).run(ScfResult, source, keys)
 
 
-def green(
+def green(  # noqa: PLR0913
     source: Atoms | ScfResult | Mapping[str, Any] | File | None = None,
     /,
     *,
@@ -112,9 +112,16 @@ class _Job:
             raise TypeError(f"{self.command} takes ase.Atoms, tables or a path, not {type(source)}")
         tables = _tables.plain(_tables.merged(source or {}, given))
 
-        earlier = scratch / "earlier result.h5"
         for table, key in (tables, "from"), (tables.get("scf"), "start"):
-            if isinstance(table, dict) and isinstance(result := table.get(key), Result):
-                self.ranks.on_root(lambda: result.save(earlier))  # noqa: B023
-                table[key] = str(earlier)
+            if isinstance(table, dict) and isinstance(table.get(key), Result):
+                table[key] = str(self._stored(table[key], scratch / "earlier result.h5"))
         return tomli_w.dumps(tables)
+
+    def _stored(self, result: Result, path: Path) -> Path:
+        if not self.ranks.all_have(result._attribute("checksum")):
+            raise InputError(
+                "the earlier result is not the same on all ranks; for a job on each, give "
+                "comm=MPI.COMM_SELF"
+            )
+        self.ranks.on_root(lambda: result.save(path))
+        return path

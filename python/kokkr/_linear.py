@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,13 +17,16 @@ from ._results import SolveResult
 if TYPE_CHECKING:
     from ._core import _Entries, _Pattern, _Values
 
+# Whatever SciPy or NumPy takes for one. SciPy's classes have no types.
+Matrix: TypeAlias = Any
 
-def solve(
-    a: sparse.sparray | ArrayLike,
-    b: sparse.sparray | ArrayLike,
+
+def solve(  # noqa: PLR0913
+    a: Matrix,
+    b: Matrix,
     *,
-    zones: sparse.sparray | None = None,
-    guess: sparse.sparray | ArrayLike | None = None,
+    zones: Matrix | None = None,
+    guess: Matrix | None = None,
     method: Literal["auto", "tfqmr", "sqmr"] = "auto",
     tolerance: float | None = None,
     max_iterations: int | None = None,
@@ -60,14 +63,14 @@ def solve(
         )
         result = SolveResult(output.read_bytes())
     result._is_vector = np.ndim(b) == 1
-    result._is_real = not any(np.iscomplexobj(part) for part in (a, b, guess))
+    result._is_real = not any(np.iscomplexobj(part) for part in (a, b, guess) if part is not None)
     result._is_sparse = zones is not None
     if failure is not None:
         raise NotConverged(failure, result)
     return result
 
 
-def _entries(matrix: sparse.sparray) -> _Entries:
+def _entries(matrix: Matrix) -> _Entries:
     if np.ndim(matrix) == 1:
         matrix = np.reshape(matrix, (-1, 1))
     coo = sparse.coo_array(matrix if sparse.issparse(matrix) else np.asarray(matrix))
@@ -78,7 +81,7 @@ def _complex(values: ArrayLike) -> _Values:
     return np.ascontiguousarray(values, dtype=np.complex128)
 
 
-def _in_blocks(matrix: sparse.sparray) -> sparse.bsr_array:
+def _in_blocks(matrix: Matrix) -> sparse.bsr_array:
     """SciPy would guess a larger block, and so add places."""
     has_blocks = sparse.issparse(matrix) and matrix.format == "bsr"
     blocks = sparse.bsr_array(matrix, blocksize=matrix.blocksize if has_blocks else (1, 1))
@@ -93,7 +96,7 @@ def _pattern(blocks: sparse.bsr_array) -> _Pattern:
     return shape, blocks.indptr.astype(np.int64), blocks.indices.astype(np.int64)
 
 
-def _blocks(matrix: sparse.sparray) -> _Entries | tuple[_Pattern, _Values]:
+def _blocks(matrix: Matrix) -> _Entries | tuple[_Pattern, _Values]:
     if matrix.blocksize[0] != matrix.blocksize[1]:
         return _entries(matrix)
     blocks = _in_blocks(matrix)

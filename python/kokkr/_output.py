@@ -61,7 +61,9 @@ class Result:
             file.visit(names.append)
             command = "rectangle" if "grid/spacing" in names else self.command
             return {
-                name: unit_of(command, name) for name in names if isinstance(file[name], h5py.Dataset)
+                name: unit_of(command, name)
+                for name in names
+                if isinstance(file[name], h5py.Dataset)
             }
 
     @property

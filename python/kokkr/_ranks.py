@@ -42,6 +42,9 @@ class Ranks:
             raise shared
         return shared
 
+    def all_have(self, value: object) -> bool:
+        return self._comm is None or all(other == value for other in self._comm.allgather(value))
+
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """A folder that all ranks see. Nodes share the working folder, but not /tmp."""

@@ -143,9 +143,7 @@ class ScfResult(_OnSites):
         return Exchange(**self._group("exchange", Exchange))
 
     def _group(self, group: str, kind: type[History | Exchange]) -> dict[str, Any]:
-        return {
-            one.name: self[f"{group}/{one.name}"] if one.repr else self for one in fields(kind)
-        }
+        return {one.name: self[f"{group}/{one.name}"] if one.repr else self for one in fields(kind)}
 
     def dos(
         self,
@@ -163,10 +161,11 @@ class ScfResult(_OnSites):
         from ._jobs import green
 
         line = {"from": lowest, "to": highest, "broadening": broadening, "count": count}
+        fixed = {"k_mesh", "zone_sites", "zone_radius"} & {*keys, *keys.get("kkr", ())}
         defaults = {
             "from": self,
             "energies": {"line": line, "relative_to_fermi": True},
-            "kkr": {"precision": _core.plotted_precision},
+            "kkr": {"precision": None if fixed else _core.plotted_precision},
             "output": {"green": False},
         }
         return green(defaults, **keys)
@@ -175,7 +174,7 @@ class ScfResult(_OnSites):
         self,
         path: str | ArrayLike | None = None,
         *,
-        points: int | None = None,
+        points: int = 300,
         **keys: Any,  # noqa: ANN401
     ) -> GreenResult:
         """Computes the Bloch spectral function along a path. `keys` are those of `dos`.
@@ -233,6 +232,6 @@ class SolveResult(Result):
             return x if x.shape == (rows, columns) else x.tocsr()[:rows, :columns]
         return x.toarray()[:rows, 0 if self._is_vector else slice(columns)]
 
-    def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> NDArray[Any]:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         dense = self.x.toarray() if sparse.issparse(self.x) else self.x
         return np.array(dense, dtype) if copy else np.asarray(dense, dtype)

@@ -29,6 +29,7 @@ class Kokkr(Calculator):
     implemented_properties = ["energy", "free_energy", "magmom", "magmoms", "charges"]  # noqa: RUF012
     discard_results_on_any_change = True
 
+    atoms: Any
     result: ScfResult | None
     """Of the last calculation, for its `dos`, `bands` and `exchange`."""
 
@@ -96,5 +97,7 @@ class Kokkr(Calculator):
     def get_fermi_level(self) -> float:
         """Of the last calculation, in eV from the muffin-tin zero."""
         if self.result is None:
-            raise PropertyNotPresent("the Fermi level needs a calculation; ask for the energy first")
+            raise PropertyNotPresent(
+                "the Fermi level needs a calculation; ask for the energy first"
+            )
         return self.result.fermi_energy * _core.rydberg

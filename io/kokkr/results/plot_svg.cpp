@@ -31,7 +31,8 @@ class Axis {
     high_ = scaled(range.high);
     if (high_ - low_ <= (logarithmic ? 0.1 : 1e-9 * std::max(std::abs(low_), 1e-200)))
       high_ = low_ + (logarithmic ? 1 : std::max(std::abs(low_), 1.0) / 10);
-    const double step = round_step(std::max((high_ - low_) / 8, logarithmic ? 1.0 : 0.0));
+    const double step =
+        round_step(std::max((high_ - low_) / (tight ? 10 : 8), logarithmic ? 1.0 : 0.0));
     const double first = tight ? std::ceil(low_ / step - 1e-6) : std::floor(low_ / step + 0.02);
     const double last = tight ? std::floor(high_ / step + 1e-6) : std::ceil(high_ / step - 0.02);
     for (int k = 0; k <= last - first; ++k) {
@@ -179,12 +180,18 @@ std::string shade(const Shading& shading, const Axis& x, const Axis& y) {
                      axis.pixel((places[k] + places[std::min(k + 1, places.size() - 1)]) / 2));
   };
   std::array<std::string, shades + 1> paths;
-  for (std::size_t at = 0; at < shading.values.size(); ++at) {
-    const auto [x0, x1] = edges(shading.x, at % shading.x.size(), x);
-    const auto [y0, y1] = edges(shading.y, at / shading.x.size(), y);
-    if (const auto level = static_cast<std::size_t>(shades * std::sqrt(shading.values[at]));
-        level > 0)
-      paths[level] += fmt::format("M{:.1f} {:.1f}H{:.1f}V{:.1f}H{:.1f}z", x0, y0, x1, y1, x0);
+  const std::size_t columns = shading.x.size();
+  const auto level_at = [&](std::size_t at) {
+    return static_cast<std::size_t>(shades * std::sqrt(shading.values[at]));
+  };
+  for (std::size_t first = 0, last = 0; last < shading.values.size(); ++last) {
+    if ((last + 1) % columns != 0 && level_at(last + 1) == level_at(first)) continue;
+    const double x0 = edges(shading.x, first % columns, x).first;
+    const double x1 = edges(shading.x, last % columns, x).second;
+    const auto [y0, y1] = edges(shading.y, last / columns, y);
+    paths[level_at(last)] +=
+        fmt::format("M{:.1f} {:.1f}H{:.1f}V{:.1f}H{:.1f}z", x0, y0, x1, y1, x0);
+    first = last + 1;
   }
   std::string svg;
   for (int level = 1; level <= shades; ++level)

@@ -6,11 +6,10 @@ namespace {
 /// In states per Ry. A gap has none, but something must take up an excess.
 constexpr double fewest_states = 1e-3;
 
-/// T S = (k T)^2 sum c_j n(z_j), with the density of states n at the lowest poles z_j. Their
-/// Lorentzians are fitted to the entropy of one level, which they meet to 0.03 k. Sommerfeld's law
-/// is exact, and distant levels cancel to the fourth power.
-constexpr std::array entropy_weights{10.54971283967683, -26.701734541583726, 40.973883050903545,
-                                     -29.23700723412909, 7.705014018829107};
+/// T S = (pi k T)^2 / 3 sum c_j n(z_j), with the density of states n at the lowest poles z_j. Four
+/// conditions make this Sommerfeld's expansion to the fourth power. The fifth fits it to the
+/// entropy of one sharp level, which it then meets to 0.04 k wherever that lies.
+constexpr std::array entropy_weights{3.04, -6.21, 8.09, -5.21, 1.29};
 
 class ValenceSink final : public GreenSink {
  public:
@@ -33,8 +32,8 @@ class ValenceSink final : public GreenSink {
     return std::max(fewest_states, dos_[(spin * poles_ + pole) * row_ + channel]);
   }
 
-  /// Over k^2 T.
-  double entropy(int spin, int channel) const {
+  /// As the entropy sees them.
+  double warm_states(int spin, int channel) const {
     double sum = 0;
     for (int pole = 0; pole < count(entropy_weights); ++pole)
       sum += entropy_weights[pole] * dos_.at((spin * poles_ + pole) * row_ + channel);
@@ -96,11 +95,11 @@ CellDensity find_density(const Cell& cell, const SpinFields& fields, const Poten
     return sphere.sites * excess;
   });
 
-  density.heat = std::pow(boltzmann * cell.options.temperature, 2) * cell.sum([&](int k) {
-    double entropy = 0;
+  density.heat = std::pow(pi * boltzmann * cell.options.temperature, 2) / 3 * cell.sum([&](int k) {
+    double states = 0;
     for (int at = 0; at < cell.spins() * channels; ++at)
-      entropy += valence.entropy(at / channels, k * channels + at % channels);
-    return cell.own[k].sites * entropy;
+      states += valence.warm_states(at / channels, k * channels + at % channels);
+    return cell.own[k].sites * states;
   });
 
   // A long shift needs the states as a higher pole sees them, over a wider range.

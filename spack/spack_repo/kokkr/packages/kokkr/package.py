@@ -6,6 +6,7 @@ import spack
 from spack.package import (
     conflicts,
     depends_on,
+    extends,
     license,
     variant,
     version,
@@ -41,6 +42,7 @@ class Kokkr(CMakePackage, CudaPackage):
     variant("libxc", default=True, description="Use Libxc, for the built-in potentials")
     variant("spglib", default=True, description="Use spglib, for fewer k-points")
     variant("fortran", default=True, description="Build the modules kokkr and tfqmrgpu")
+    variant("python", default=False, description="Build the Python package")
     variant("shared", default=True, description="Build shared libraries")
 
     depends_on("c", type="build")
@@ -87,6 +89,23 @@ class Kokkr(CMakePackage, CudaPackage):
     depends_on("hdf5@1.10:", when="+hdf5")
     depends_on("mpi", when="+mpi")
 
+    extends("python@3.10:", when="+python")
+    depends_on("py-nanobind@2:", type="build", when="+python")
+    for package in (
+        "ase@3.22:",
+        "h5py@3.7:",
+        "matplotlib@3.6:",
+        "numpy@1.24:",
+        "scipy@1.10:",
+        "tomli-w",
+    ):
+        depends_on(f"py-{package}", type=("build", "run"), when="+python")
+    depends_on("py-mpi4py@3.1:", type=("build", "run"), when="+python+mpi")
+    depends_on("py-pytest", type="test", when="+python")
+    depends_on("kokkos+pic", when="+python ^kokkos~shared")
+    depends_on("fmt+pic", when="+python ^fmt~shared")
+    conflicts("~hdf5", when="+python")
+
     def cmake_args(self) -> list[str]:
         arguments: list[str] = [
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
@@ -98,9 +117,16 @@ class Kokkr(CMakePackage, CudaPackage):
             self.define_from_variant("KOKKR_ENABLE_SPGLIB", "spglib"),
             self.define_from_variant("KOKKR_ENABLE_GEMMI", "cif"),
             self.define_from_variant("KOKKR_ENABLE_FORTRAN", "fortran"),
+            self.define_from_variant("KOKKR_ENABLE_PYTHON", "python"),
             self.define("KOKKR_BUILD_TESTS", self.run_tests),
             self.define("KOKKR_BUILD_BENCHMARKS", False),
         ]
+        if self.spec.satisfies("+python"):
+            python = self.spec["python"]
+            arguments += [
+                self.define("Python_EXECUTABLE", python.command.path),
+                self.define("KOKKR_PYTHON_FOLDER", python.package.platlib),
+            ]
         return arguments + self.compiler_arguments()
 
     def compiler_arguments(self) -> list[str]:
@@ -123,3 +149,8 @@ class Kokkr(CMakePackage, CudaPackage):
         """Solve a small system with the executable"""
         kokkr = which(self.prefix.bin.kokkr, required=True)
         kokkr("solve", self.prefix.share.kokkr.examples.join("small.mtx"), "--check")
+
+    def test_python(self) -> None:
+        """Solve a small system from Python"""
+        if self.spec.satisfies("+python"):
+            self.spec["python"].command("-c", "import kokkr; kokkr.solve([[2]], [1])")
