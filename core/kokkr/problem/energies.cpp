@@ -35,7 +35,8 @@ void require_meshes_for(int energies, const GreenOptions& options) {
 }  // namespace
 
 Energies EnergyLine::energies() const {
-  constexpr double spacing = 0.6, most = 20000;
+  constexpr double spacing = 0.6;
+  constexpr double most = 20000;
   const double enough = std::abs(to - from) / (spacing * broadening);
   const int smooth = static_cast<int>(std::fmax(2, std::fmin(enough, most)));
   return energy_line(from, to, count.value_or(smooth), broadening);

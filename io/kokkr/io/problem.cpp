@@ -41,7 +41,8 @@ void naming(const std::string& path, const Work& work) {
 
 /// B or X as a part of its own. A block file may have filled up its last blocks.
 ScalarMatrix vector_of(ProblemPart part, char name, int rows, std::optional<int> columns) {
-  auto& [path, contents] = part;
+  const std::string path = std::move(part.name);
+  auto contents = std::move(part.contents);
   int spare_rows = 0;
   int spare_columns = 0;
   if (const auto* stored = std::get_if<StoredSystem>(&contents)) {
