@@ -20,7 +20,7 @@ class Host : detail::NoCopy {
   Host() = default;
   ~Host() {
     // The child of a fork clears up after threads that it does not have.
-    if (std::this_thread::get_id() != thread_) abandoned_ = kokkos_.release();
+    if (std::this_thread::get_id() != thread_) abandoned = kokkos_.release();
   }
 
   void start(const std::vector<std::string>& options) {
@@ -31,7 +31,7 @@ class Host : detail::NoCopy {
   static inline thread_local Host* current = nullptr;
 
  private:
-  static inline detail::Runtime* abandoned_ = nullptr;
+  static inline detail::Runtime* abandoned = nullptr;
 
   std::thread::id thread_ = std::this_thread::get_id();
   std::unique_ptr<detail::Runtime> kokkos_;
