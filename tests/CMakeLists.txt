@@ -25,6 +25,7 @@ add_executable(kokkr-tests
   gemm/split_gemm_test.cpp
   krylov/hard_cases_test.cpp
   krylov/property_test.cpp
+  krylov/rounding_test.cpp
   krylov/solver_test.cpp
   planewave/augmentation_test.cpp
   support/main.cpp

@@ -71,7 +71,7 @@ void add_kernels(int sources, int block_size, std::vector<KernelRate>& rates) {
         [&] { product.apply(space, workload.a, workload.x, workload.y); });
   };
   const auto iterate = [&](Method method) {
-    bench::Iterations iterations(workload, method);
+    bench::Iterations iterations(workload, method, detail::Rounding::never);
     bool whole = true;
     const double seconds = least_seconds(
         1, [&] { iterations.restart(); }, [&] { whole = iterations.run() && whole; });

@@ -7,6 +7,7 @@
 #include <kokkr/base/device.hpp>
 #include <kokkr/block/schedule.hpp>
 #include <kokkr/iterative/feeder.hpp>
+#include <kokkr/iterative/rounding.hpp>
 #include <kokkr/parallel/partition.hpp>
 #include <kokkr/perf/footprint.hpp>
 
@@ -168,6 +169,8 @@ Portion survey(const GreenProblem& problem, const std::vector<double>& applicati
   Portion portion{};
   portion.block_size = problem.options.block_size();
   portion.method = problem.options.method;
+  portion.rounds = limits.can_round() &&
+                   detail::rounding_pays(problem.energies.points, problem.options.accuracy);
   portion.atoms = problem.structure.sites();
   portion.sources = count(own.sources);
   portion.points = count(group.points);
@@ -203,12 +206,15 @@ Portion survey(perf::Workload workload, int ranks, const detail::MachineModel& m
   like.options.lmax = static_cast<int>(std::ceil(std::sqrt(workload.block_size))) - 1;
   like.options.zone_sites = static_cast<int>(workload.zone);
   like.options.screening.cluster_sites = static_cast<int>(workload.cluster);
-  const detail::BatchLimits limits(like.structure, like.options,
-                                   ModelledResources(machine, workload.block_size));
+  like.options.method = workload.method;
+  const ModelledResources resources(machine, workload.block_size);
+  const detail::BatchLimits limits(like.structure, like.options, resources);
   const Portion one = detail::estimate_portion(workload, {1.0 * limits.sources(), 1});
   const double points = std::min(limits.members(count(like.options.sources), HUGE_VAL),
                                  limits.points(one.rows.held_blocks));
-  return detail::estimate_portion(workload, {1.0 * limits.sources(), points});
+  Portion portion = detail::estimate_portion(workload, {1.0 * limits.sources(), points});
+  portion.rounds = limits.can_round();
+  return portion;
 }
 
 }  // namespace kokkr::driver

@@ -1,12 +1,14 @@
-// Whole tfQMR iterations.
+// Whole iterations.
 #include "timing.hpp"
 #include "workload/iterations.hpp"
 
 namespace kokkr::bench {
+namespace {
 
-void iteration(benchmark::State& state, int sources, int block_size) {
+void iterate_with(benchmark::State& state, int sources, int block_size, Method method,
+                  detail::Rounding rounding) {
   const Workload workload(sources, block_size);
-  Iterations iterations(workload, Method::tfqmr);
+  Iterations iterations(workload, method, rounding);
   while (state.KeepRunningBatch(Iterations::number)) {
     state.PauseTiming();
     iterations.restart();
@@ -16,7 +18,17 @@ void iteration(benchmark::State& state, int sources, int block_size) {
       return;
     }
   }
-  count_flops(state, 2 * workload.pattern.flops(block_size));
+  count_flops(state, (method == Method::tfqmr ? 2 : 1) * workload.pattern.flops(block_size));
+}
+
+}  // namespace
+
+void iteration(benchmark::State& state, int sources, int block_size) {
+  iterate_with(state, sources, block_size, Method::tfqmr, detail::Rounding::never);
+}
+
+void default_iteration(benchmark::State& state, int sources, int block_size) {
+  iterate_with(state, sources, block_size, Method::sqmr, detail::Rounding::allowed);
 }
 
 }  // namespace kokkr::bench

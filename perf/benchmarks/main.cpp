@@ -59,6 +59,7 @@ void add_benchmarks() {
     if (sources > 20 && !bench::on_gpu) continue;
     add_sized("apply", bench::apply, sources, 16);
     add_sized("iteration", bench::iteration, sources, 16);
+    add_sized("default_iteration", bench::default_iteration, sources, 16);
     add_sized("portable_apply", bench::portable_apply, sources, 16);
     add_sized("vendor_apply", bench::vendor_apply, sources, 16);
     if (bench::on_gpu) add_sized("kokkos_kernels_apply", bench::kokkos_kernels_apply, sources, 16);
@@ -67,6 +68,7 @@ void add_benchmarks() {
   for (const int block_size : {4, 9, 18, 25, 32, 36, 49}) {
     add_sized("apply", bench::apply, 20, block_size);
     add_sized("iteration", bench::iteration, 20, block_size);
+    add_sized("default_iteration", bench::default_iteration, 20, block_size);
     add_sized("vendor_apply", bench::vendor_apply, 20, block_size);
   }
 }

@@ -68,5 +68,6 @@ void vendor_apply(benchmark::State& state, int sources, int block_size);
 void kokkos_kernels_apply(benchmark::State& state, int sources, int block_size);
 void memory(benchmark::State& state, int sources, int block_size);
 void iteration(benchmark::State& state, int sources, int block_size);
+void default_iteration(benchmark::State& state, int sources, int block_size);
 
 }  // namespace kokkr::bench

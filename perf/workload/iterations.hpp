@@ -13,13 +13,14 @@ class Iterations {
  public:
   static constexpr int number = on_gpu ? 16 : 4;
 
-  Iterations(const Workload& workload, Method method)
+  Iterations(const Workload& workload, Method method, detail::Rounding rounding)
       : engine_(Engine::make(
             Space(),
             {Space(), &detail::Access::shape(workload.a), detail::Access::shape(workload.y), {}})),
         method_(method),
         all_(engine_->controls().size(), true) {
     engine_->bind(workload.a, workload.x, workload.y);
+    engine_->reserve(rounding);
   }
 
   void restart() {

@@ -75,10 +75,10 @@ class SmallMachine : public detail::Machine {
             [&](int k, Scalar* block) { std::copy_n(&values[k * size], size, block); }, adds);
       });
     }
-    detail::Engine& engine() override {
+    detail::Engine& engine(detail::Rounding rounding) override {
       real_ = machine_.real_->new_system(a_);
       for (const auto& step : steps_) step();
-      return real_->engine();
+      return real_->engine(rounding);
     }
     Values solution(const std::vector<int>& blocks) override { return real_->solution(blocks); }
 

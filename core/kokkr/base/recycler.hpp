@@ -45,6 +45,9 @@ class Recycler {
     return View(*spare, std::pair(std::size_t{0}, size));
   }
 
+  /// Frees the arrays that nobody holds, and leaves the others to their holders.
+  void forget() { views_.clear(); }
+
  private:
   std::multimap<std::string, std::any> views_;
 };

@@ -23,6 +23,20 @@ struct Plan {
   Plan(const Space& space, const MatrixShape* a, VectorShape x, Tile wanted,
        const Schedule& schedule);
 
+  /// Shares the schedule of a plan in another precision.
+  template <class Other>
+  explicit Plan(const Plan<Other, Space>& other)
+      : matrix(other.matrix),
+        vector(other.vector),
+        tile(choose_tile<Real, Space>(other.tile == Tile::portable ? other.tile : Tile::automatic)),
+        tasks(other.tasks),
+        pairs(other.pairs),
+        zone_start(other.zone_start),
+        zone_block(other.zone_block),
+        flops(other.flops),
+        largest_zone(other.largest_zone),
+        streams_a(other.streams_a) {}
+
   std::optional<MatrixShape> matrix;
   VectorShape vector;
   Tile tile;

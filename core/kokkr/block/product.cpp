@@ -13,6 +13,7 @@ struct StoreProduct {
   Real* y;
 
   KOKKOS_FUNCTION static bool active(int /*column*/) { return true; }
+  Upcoming<Real> upcoming() const { return {{y}}; }
   KOKKOS_FUNCTION auto on_column(const Task& /*task*/, int /*column*/) const {
     return
         [this](const auto& place, const auto& product, auto& /*sums*/) { place.store(y, product); };

@@ -5,6 +5,7 @@
 //     static constexpr bool multiplies = true;  // false for a plain pass over vectors
 //     static constexpr int sums = 1;            // per scalar column, at most max_sums
 //     bool active(int column) const;            // other columns are left untouched
+//     Upcoming<Real> upcoming() const;          // a hint, if it multiplies
 //     auto on_column(const Task&, int column) const {
 //       return [](const auto& place, const auto& product, auto& sums) { ... };
 //     }

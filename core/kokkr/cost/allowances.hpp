@@ -11,6 +11,14 @@ namespace kokkr::detail {
 /// X, five vectors of the recurrence, and one for the checks.
 inline constexpr int solver_vectors = 7;
 
+/// While the recurrences run in single precision, X and the vector for the checks have six of half
+/// the size beside them, and A a copy. Padding can make that half two thirds.
+inline constexpr int rounding_vectors = 5;
+inline constexpr double rounded_share = 0.5, most_rounded_share = 2.0 / 3;
+
+/// Of a solve's applications, about so many are checks, and never rounded.
+inline constexpr double usual_checks = 4;
+
 /// The device's memory for one block of X with `pairs` products: in all vectors, in the wall, in
 /// the partial sums and in the plan. `stored_bytes` is that of the block itself, padding included.
 constexpr double solver_bytes(double stored_bytes, int columns, double pairs) {

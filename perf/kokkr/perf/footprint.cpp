@@ -47,9 +47,12 @@ Footprint predict_memory(const Portion& portion, double seconds, const MachineMo
   const double values =
       (members * portion.stored_blocks + columns * portion.cluster) * padded_bytes(size, machine);
   const double pairs = columns * portion.products * sizeof(Pair);
+  const double vector = columns * portion.zone * padded_bytes(size, machine);
+  const double for_rounding =
+      portion.rounds ? rounded_share * values - (solver_vectors - rounding_vectors) * vector : 0;
   const double solver =
       slack * (columns * portion.zone * solver_bytes(padded_bytes(size, machine), size, 0) +
-               systems * (values + pairs));
+               systems * (values + pairs) + for_rounding);
 
   const RowCounts& rows = portion.rows;
   const double lists =

@@ -123,6 +123,11 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
       (solver_vectors * blocks / portion.batches() + portion.batch.points * portion.stored_blocks) *
       block_bytes(portion.block_size);
 
+  // The rates are those of double precision.
+  const double exact_share = std::min(1.0, usual_checks / portion.applications);
+  const double effort = portion.rounds ? exact_share + (1 - exact_share) * rounded_share : 1;
+  const double traffic = effort * (exchange.loads + exchange.stores);
+
   const double order = portion.cluster * portion.block_size;
   return {
       {"setup",
@@ -148,10 +153,9 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
         {"products", portion.solves() * portion.products}}},
       {"solve",
        {{"calls", portion.batches() * portion.applications},
-        {"flops", exchange.flops},
-        {"bytes", exchange.loads + exchange.stores},
-        {"far_bytes",
-         (exchange.loads + exchange.stores) * uncached(batch_bytes, cached_batch_bytes)},
+        {"flops", effort * exchange.flops},
+        {"bytes", traffic},
+        {"far_bytes", traffic * uncached(batch_bytes, cached_batch_bytes)},
         {"blocks", blocks},
         {"sources", portion.solves()}}},
       {"output", {{"calls", portion.points}, {"sources", portion.sources * portion.points}}},

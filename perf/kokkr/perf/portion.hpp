@@ -33,6 +33,7 @@ struct Portion {
   int block_size;
   Method method;
   bool screened = true;  // or else there are no clusters to solve
+  bool rounds = false;   // its recurrences run in single precision
   double atoms;          // of the whole structure
   double sources, points;
   double k_points = 1;  // of a point

@@ -110,7 +110,7 @@ class KokkosSystem final : public System {
     if (part == Part::a)
       return machine_.fill(Access::storage(a_), Operand::matrix, a_.block_size(), a_.block_size(),
                            make);
-    if (part == Part::x) engine();
+    if (part == Part::x) engine(Rounding::never);
     const Vector& vector = part == Part::b ? batch_->b : *batch_->x;
     machine_.fill(Access::storage(vector), Operand::vector, vector.block_rows(),
                   vector.block_columns(), make);
@@ -124,7 +124,7 @@ class KokkosSystem final : public System {
     machine_.fill(Access::storage(*batch_->diagonal), Operand::vector, x.block_rows, 1, make);
   }
 
-  Engine& engine() override {
+  Engine& engine(Rounding rounding) override {
     if (batch_->engine) return *batch_->engine;
     const Recycler::Use use(machine_.solving.arrays);
     const Space& space = *machine_.solving.space;
@@ -132,6 +132,7 @@ class KokkosSystem final : public System {
     batch_->engine = DeviceEngine<Real, Space>::make(space, batch_->plan, Initial::any);
     batch_->engine->bind(a_, batch_->b, *batch_->x);
     if (batch_->diagonal) batch_->engine->bind_diagonal(*batch_->diagonal, batch_->adds_diagonal);
+    batch_->engine->reserve(rounding);
     return *batch_->engine;
   }
 

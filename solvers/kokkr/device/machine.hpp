@@ -32,8 +32,9 @@ class System {
   /// matrix is A + D. Else it is only measured.
   virtual void set_diagonal(const MakeBlock& make, bool adds) = 0;
 
-  /// Takes the memory of X and the work vectors, which a batch that waits does not hold.
-  virtual Engine& engine() = 0;
+  /// Takes the memory of X and the work vectors, which a batch that waits does not hold. The first
+  /// call decides on the rounding.
+  virtual Engine& engine(Rounding rounding) = 0;
 
   /// These blocks of X, as [block][row][column].
   virtual std::vector<Scalar> solution(const std::vector<int>& blocks) = 0;

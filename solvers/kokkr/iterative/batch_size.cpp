@@ -1,5 +1,6 @@
 
 #include <kokkr/iterative/batch_size.hpp>
+#include <kokkr/iterative/rounding.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -87,8 +88,11 @@ BatchLimits::BatchLimits(const Structure& structure, const GreenOptions& options
       std::min(fitting, std::max(columns_, wanted_sources)) / k_points, 1, count(options.sources)));
   const double vectors = std::max(columns_, 1.0 * sources_ * k_points) * on_device;
 
-  stored_blocks_ =
-      std::min((device - vectors) / systems / machine.stored_bytes(size, size), max_pairs);
+  const double room = (device - vectors) / machine.stored_bytes(size, size);
+  const double copies = systems + most_rounded_share;
+  can_round_ =
+      capacity.rounds && may_round(options) && copies * k_points * (zone_ + 1) * pairs_ <= room;
+  stored_blocks_ = std::min(room / (can_round_ ? copies : systems), max_pairs);
 }
 
 double BatchLimits::members(int sources, double stencils) const {

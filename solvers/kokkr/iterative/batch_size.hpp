@@ -17,6 +17,9 @@ class BatchLimits {
   /// Of A and B. How many a batch has shows only when it is planned: a crystal has few.
   double stored_blocks() const { return stored_blocks_; }
 
+  /// Whether these options may round on this machine, and have room for a rounded copy of A.
+  bool can_round() const { return can_round_; }
+
   /// How many members fill a batch of these few sources. `stencils` bounds those of a member.
   double members(int sources, double stencils) const;
 
@@ -27,6 +30,7 @@ class BatchLimits {
   double zone_, pairs_, block_bytes_, host_bytes_;
   double columns_, stored_blocks_;
   int sources_;
+  bool can_round_;
 };
 
 /// Throws a ResourceError unless the host can plan all sources as one batch.

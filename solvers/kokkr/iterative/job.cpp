@@ -1,5 +1,6 @@
 
 #include <kokkr/iterative/feeder.hpp>
+#include <kokkr/iterative/rounding.hpp>
 #include <kokkr/kkr/truncation.hpp>
 #include <kokkr/krylov/stopping.hpp>
 
@@ -138,10 +139,13 @@ void load_job(Job& job, Machine& machine, const GreenOptions& options) {
 
 Solved solve_job(const Call& call, const Job& job, const std::function<void(double)>& progress) {
   const GreenOptions& options = call.plan.geometry.options;
-  const Forms forms = iterate(options, call.request.refinement.accuracy, job.system->engine(),
-                              job.dyson.constants(), progress);
+  const double accuracy = call.request.refinement.accuracy;
+  const bool rounds =
+      call.limits.can_round() && rounding_pays(call.request.energies.points, accuracy);
+  Engine& engine = job.system->engine(rounds ? Rounding::allowed : Rounding::never);
+  const Forms forms = iterate(options, accuracy, engine, job.dyson.constants(), progress);
   const std::vector<Scalar> x = job.system->solution(job.dyson.needed_blocks());
-  return {to_records(call, job, forms, job.system->engine().diagonal_forms(),
+  return {to_records(call, job, forms, engine.diagonal_forms(),
                      job.dyson.off_diagonal(x, options.off_diagonal_sites)),
           forms.report.flops};
 }

@@ -72,6 +72,17 @@ struct Start : ProductStep<Real, 3> {
   }
 };
 
+/// Leaves b - A x in the scratch vector.
+template <class Real>
+struct LeaveResidual : ProductStep<Real, 0> {
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int /*column*/) const {
+    return [s = this, block = this->b_block[task.block]](const auto& here, const auto& a_x,
+                                                         auto& /*sum*/) {
+      here.store(s->scratch, here.load(s->b, block) - a_x);
+    };
+  }
+};
+
 /// The true residual r = b - A x. Leaves b + r in the scratch vector if asked.
 template <class Real>
 struct MeasureResidual : ProductStep<Real, 1> {

@@ -4,6 +4,7 @@
 #include <kokkr/base/error.hpp>
 #include <kokkr/krylov/checks.hpp>
 #include <kokkr/krylov/device_engine.hpp>
+#include <kokkr/krylov/rounded_system.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -34,16 +35,70 @@ std::vector<double> norms(const std::vector<double>& sums) {
   return values;
 }
 
+/// Begins the active columns' recurrences, at `x` or else at zero.
+template <class Real, class Space>
+void begin_recurrences(Workspace<Real, Space>& workspace, Method method,
+                       const BlockVector<Real, Space>* x, std::vector<Control>& controls) {
+  const bool symmetric = method == Method::sqmr;
+  workspace.run("kokkr::start", Start<Real>{{workspace.state()}, symmetric}, x,
+                Begin<Real>{workspace.columns()});
+  symmetric ? Sqmr<Real, Space>::turn(workspace) : Tfqmr<Real, Space>::turn(workspace);
+  download(workspace.space, workspace.controls, controls.data());
+}
+
+/// Until no column is active. Calls `look` whenever `controls` are fresh.
+template <class Real, class Space>
+void run_recurrences(Workspace<Real, Space>& workspace, Method method,
+                     std::vector<Control>& controls, const std::function<void()>& look) {
+  const bool symmetric = method == Method::sqmr;
+  const auto descend = symmetric ? Sqmr<Real, Space>::descend : Tfqmr<Real, Space>::descend;
+  const auto turn = symmetric ? Sqmr<Real, Space>::turn : Tfqmr<Real, Space>::turn;
+  // A caller's operator does not know which sources have halted.
+  const bool always_looks = on_host<Space> || workspace.matrix_free || workspace.preconditioner;
+  const auto elements = static_cast<double>(Access::storage(workspace.scratch).values().size()) / 2;
+
+  while (std::any_of(controls.begin(), controls.end(), [](const Control& c) { return c.active; })) {
+    for (int left = always_looks ? 1 : look_interval(controls, elements); left > 0; --left) {
+      descend(workspace);
+      turn(workspace);
+    }
+    download(workspace.space, workspace.controls, controls.data());
+    look();
+  }
+}
+
 template <class Real, class Space>
 class KokkosEngine final : public DeviceEngine<Real, Space> {
  public:
   using typename DeviceEngine<Real, Space>::Vector;
   using typename DeviceEngine<Real, Space>::Operator;
 
+  /// A GPU's tensor cores take doubles, and outrun the tile that would take floats.
+  static constexpr bool can_round = on_host<Space> && std::is_same_v<Real, double>;
+
   KokkosEngine(const Space& space, const Plan<Real, Space>& plan, Initial work_vectors)
       : workspace_(space, plan, work_vectors),
-        controls_(plan.vector.scalar_columns()),
-        running_(plan.vector.pattern.columns()) {}
+        work_vectors_(work_vectors),
+        controls_(plan.vector.scalar_columns()) {}
+
+  void reserve([[maybe_unused]] Rounding rounding) override {
+    if constexpr (can_round) {
+      if (rounding == Rounding::allowed) {
+        rounded_.emplace(workspace_);
+        recycler_ = Recycler::in_use();
+        return;
+      }
+    }
+    workspace_.add_directions(work_vectors_);
+  }
+
+  bool rounds() const override { return rounded_.has_value(); }
+
+  void stop_rounding() override {
+    rounded_.reset();
+    if (recycler_ != nullptr) recycler_->forget();  // so that the two sets of vectors never add up
+    workspace_.add_directions(work_vectors_);
+  }
 
   void bind(const BlockMatrix<Real, Space>& a, const Vector& b, const Vector& x) override {
     const Plan<Real, Space>& plan = workspace_.plan;
@@ -59,7 +114,7 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
     bind_vectors(b, x);
     if (!workspace_.product) workspace_.product = workspace_.new_vector();
     workspace_.matrix_free = a;
-    flops_.assign(running_.size(), 0);
+    flops_.assign(workspace_.running.size(), 0);
   }
 
   void release() override {
@@ -121,40 +176,35 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
   }
 
   void start(Method method, const Mask& columns, bool x_is_zero) override {
-    const bool symmetric = method == Method::sqmr;
+    const Vector* x = x_is_zero ? nullptr : &*workspace_.x;
     activate(columns);
-    workspace_.run("kokkr::start", Start<Real>{{workspace_.state()}, symmetric},
-                   x_is_zero ? nullptr : &*workspace_.x, Begin<Real>{workspace_.columns()});
-    symmetric ? Sqmr<Real, Space>::turn(workspace_) : Tfqmr<Real, Space>::turn(workspace_);
-    download(workspace_.space, workspace_.controls, controls_.data());
+    if constexpr (can_round) {
+      if (rounded_) {
+        workspace_.run("kokkr::leave_residual", LeaveResidual<Real>{{workspace_.state()}}, x);
+        rounded_->workspace.send(controls_);
+        rounded_->take_residual();
+        return begin_recurrences<float, Space>(rounded_->workspace, method, nullptr, controls_);
+      }
+    }
+    begin_recurrences(workspace_, method, x, controls_);
   }
 
   void iterate(Method method, const Mask& columns,
                const std::function<void(const Progress&)>& progress) override {
     const Region region("kokkr::iterate");
-    const bool symmetric = method == Method::sqmr;
-    const auto descend = symmetric ? Sqmr<Real, Space>::descend : Tfqmr<Real, Space>::descend;
-    const auto turn = symmetric ? Sqmr<Real, Space>::turn : Tfqmr<Real, Space>::turn;
-    // A caller's operator does not know which sources have halted.
-    const bool always_looks = on_host<Space> || workspace_.matrix_free || preconditioned();
-    const auto elements = static_cast<double>(Access::storage(workspace_.w).values().size()) / 2;
-
+    const auto look = [&] {
+      if (progress) progress(progress_of(columns));
+    };
     activate(columns);
-    while (std::any_of(controls_.begin(), controls_.end(),
-                       [](const Control& c) { return c.active; })) {
-      for (int left = always_looks ? 1 : look_interval(controls_, elements); left > 0; --left) {
-        descend(workspace_);
-        turn(workspace_);
+    if constexpr (can_round) {
+      if (rounded_) {
+        rounded_->workspace.send(controls_);
+        run_recurrences(rounded_->workspace, method, controls_, look);
+        activate(columns);
+        return rounded_->give_correction();
       }
-      download(workspace_.space, workspace_.controls, controls_.data());
-      if (!progress) continue;
-      Progress now{0, 0};
-      for (int c = 0; c < count(controls_); ++c) {
-        now.iterations = std::max(now.iterations, controls_[c].iterations);
-        if (columns[c]) now.estimate = std::max(now.estimate, controls_[c].estimate);
-      }
-      progress(now);
     }
+    run_recurrences(workspace_, method, controls_, look);
     if (preconditioned() && any(columns)) {
       const Vector& change = workspace_.precondition(workspace_.preconditioner->correction);
       activate(columns);
@@ -240,13 +290,17 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
 
   /// Sends the controls to the device, with just these columns active.
   void activate(const Mask& columns) {
-    std::fill(running_.begin(), running_.end(), 0);
+    for (int c = 0; c < count(controls_); ++c) controls_[c].active = columns[c] ? 1 : 0;
+    workspace_.send(controls_);
+  }
+
+  Progress progress_of(const Mask& columns) const {
+    Progress now{0, 0};
     for (int c = 0; c < count(controls_); ++c) {
-      controls_[c].active = columns[c] ? 1 : 0;
-      running_[c / block_columns()] += controls_[c].active;
+      now.iterations = std::max(now.iterations, controls_[c].iterations);
+      if (columns[c]) now.estimate = std::max(now.estimate, controls_[c].estimate);
     }
-    upload(workspace_.space, controls_.data(), workspace_.controls);
-    upload(workspace_.space, running_.data(), workspace_.running);
+    return now;
   }
 
   /// Runs a step and returns its sums as [column][max_sums].
@@ -261,8 +315,10 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
   }
 
   Workspace<Real, Space> workspace_;
+  Initial work_vectors_;
+  std::optional<RoundedSystem<Space>> rounded_;
+  Recycler* recycler_ = nullptr;  // from which that took its arrays
   std::vector<Control> controls_;
-  std::vector<int> running_;
   std::vector<double> flops_;
   std::optional<VectorShape> b_shape_;  // for which the workspace's b_block holds
 };

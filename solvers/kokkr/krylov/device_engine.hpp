@@ -30,6 +30,9 @@ class DeviceEngine : public Engine {
   /// If it `adds`, the matrix is A + D.
   virtual void bind_diagonal(const Vector& diagonal, bool adds) = 0;
 
+  /// Takes the memory of the recurrences, once. For them to round, the whole system must be bound.
+  virtual void reserve(Rounding rounding) = 0;
+
   /// For tfQMR, from the right. An empty function means none.
   virtual void set_preconditioner(Operator preconditioner) = 0;
 };

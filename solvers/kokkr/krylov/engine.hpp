@@ -41,6 +41,9 @@ inline bool any(const Mask& mask) {
   return std::find(mask.begin(), mask.end(), true) != mask.end();
 }
 
+/// Whether recurrences may begin in single precision. They do where that is the faster.
+enum class Rounding { never, allowed };
+
 class Engine : NoCopy {
  public:
   virtual ~Engine() = default;
@@ -52,6 +55,12 @@ class Engine : NoCopy {
   virtual const std::vector<double>& flops() const = 0;
   /// The caller sets limit, seed, pooled and target between the calls below.
   virtual std::vector<Control>& controls() = 0;
+
+  /// Whether the recurrences run in single precision. X and all measurements do not, and a start
+  /// then overwrites the spare.
+  virtual bool rounds() const = 0;
+  /// Ends all recurrences. Later ones have the precision of X.
+  virtual void stop_rounding() = 0;
 
   /// Resets the controls, and returns each |b|. Zeroes X and its spare, or with a guess, their
   /// columns with b = 0.

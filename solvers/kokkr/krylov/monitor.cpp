@@ -9,6 +9,10 @@ namespace {
 /// row.
 constexpr int max_fruitless_restarts = 3;
 
+/// Rounding delays a recurrence the more, the longer it runs. A column goes on in double precision
+/// after this many iterations in single, or when it needs a restart.
+constexpr int max_rounded_iterations = 1000;
+
 /// The true residual is commonly this many times the recurrence's estimate.
 double usual_ratio(Method method) { return method == Method::sqmr ? 1.5 : 2.5; }
 
@@ -28,8 +32,8 @@ class Monitor {
     for (int c = 0; c < count(columns_); ++c) {
       columns_[c].norm = norms[c];
       columns_[c].residual = norms[c] == 0 ? 0 : 1;
-      controls_[c].limit = options_.max_iterations;
     }
+    set_limits();
     criterion_.begin(columns_);
     if (options_.use_guess) {
       check();
@@ -38,12 +42,12 @@ class Monitor {
         if (std::isfinite(norms[c])) choose_next(c);
       }
     }
-    bool x_is_zero = !options_.use_guess;
-    while (any(select([&](int c) { return columns_[c].open; }))) {
-      advance(Method::sqmr, x_is_zero);
-      advance(Method::tfqmr, x_is_zero);
-      x_is_zero = false;
+    advance_until_closed(!options_.use_guess);
+    if (engine_.rounds() && reopen_stalled()) {
+      engine_.stop_rounding();
+      set_limits();
       check();
+      advance_until_closed(false);
     }
 
     SolveReport report{options_.method, {columns_.begin(), columns_.end()}, applications_};
@@ -81,6 +85,32 @@ class Monitor {
       for (int c = s * width; c < (s + 1) * width; ++c) most = std::max<int>(most, of_column(c));
       applications_[s] += most;
     }
+  }
+
+  void set_limits() {
+    const int most = options_.max_iterations;
+    for (Control& control : controls_)
+      control.limit = engine_.rounds() ? std::min(most, max_rounded_iterations) : most;
+  }
+
+  void advance_until_closed(bool x_is_zero) {
+    while (any(select([&](int c) { return columns_[c].open; }))) {
+      advance(Method::sqmr, x_is_zero);
+      advance(Method::tfqmr, x_is_zero);
+      x_is_zero = false;
+      check();
+    }
+  }
+
+  /// Those that gave up in single precision. Returns whether there are any.
+  bool reopen_stalled() {
+    const Mask stalled = select([&](int c) { return columns_[c].outcome == Outcome::stagnation; });
+    for (int c = 0; c < count(columns_); ++c) {
+      if (!stalled[c]) continue;
+      columns_[c].open = true;
+      runs_[c] = {options_.method};
+    }
+    return any(stalled);
   }
 
   void advance(Method method, bool x_is_zero) {
@@ -147,6 +177,7 @@ class Monitor {
         run.next = Next::resume;
         return;
       }
+      if (engine_.rounds()) return close(column, Outcome::stagnation);
       run.fruitless = column.residual < run.first_residual / 2 ? 0 : run.fruitless + 1;
       const bool broke = control.halt == Halt::breakdown;
       if (run.fruitless >= max_fruitless_restarts) {

@@ -5,6 +5,13 @@
 namespace kokkr {
 namespace {
 
+template <class Real, class Space>
+auto new_engine(const Space& space, const detail::Plan<Real, Space>& plan) {
+  auto engine = detail::DeviceEngine<Real, Space>::make(space, plan);
+  engine->reserve(detail::Rounding::never);
+  return engine;
+}
+
 template <class Engine, class Operator, class Vector>
 SolveReport bind_and_solve(Engine& engine, const Operator& a, const Vector& b, const Vector& x,
                            const SolveOptions& options) {
@@ -22,13 +29,12 @@ using detail::Access;
 template <class Real, class Space>
 Solver<Real, Space>::Solver(const Space& space, const Matrix& a, const Vector& x,
                             const PlanOptions& options)
-    : engine_(detail::DeviceEngine<Real, Space>::make(
-          space, {space, &Access::shape(a), Access::shape(x), options})) {}
+    : engine_(
+          new_engine<Real, Space>(space, {space, &Access::shape(a), Access::shape(x), options})) {}
 
 template <class Real, class Space>
 Solver<Real, Space>::Solver(const Space& space, const Vector& x, const PlanOptions& options)
-    : engine_(detail::DeviceEngine<Real, Space>::make(
-          space, {space, nullptr, Access::shape(x), options})) {}
+    : engine_(new_engine<Real, Space>(space, {space, nullptr, Access::shape(x), options})) {}
 
 template <class Real, class Space>
 Solver<Real, Space>::Solver(Solver&& other) noexcept = default;

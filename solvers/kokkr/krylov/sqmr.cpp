@@ -25,6 +25,8 @@ struct SqmrDescent : PlainStep<Real, 3> {
 ///   smooth along u,   u = w + beta u,   p = A w + beta p,   sigma = u . p
 template <class Real>
 struct SqmrTurn : ProductStep<Real, 2> {
+  Upcoming<Real> upcoming() const { return {{this->u, this->p, this->d, this->x}}; }
+
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
     const auto c = this->coefficients(column);
     return [s = this, c](const auto& here, const auto& a_w, auto& sum) {
@@ -50,7 +52,7 @@ void Sqmr<Real, Space>::descend(Workspace<Real, Space>& workspace) {
 
 template <class Real, class Space>
 void Sqmr<Real, Space>::turn(Workspace<Real, Space>& workspace) {
-  workspace.run("kokkr::sqmr::turn", SqmrTurn<Real>{{workspace.state()}}, &workspace.w,
+  workspace.run("kokkr::sqmr::turn", SqmrTurn<Real>{{workspace.state()}}, &workspace.directions->w,
                 ChooseStep<Real>{workspace.columns()});
 }
 

@@ -13,6 +13,8 @@ namespace kokkr::detail {
 ///   w -= alpha p,   p -= alpha A v,   w -= alpha p,   rho = shadow . w
 template <class Real>
 struct TfqmrDescent : ProductStep<Real, 4> {
+  Upcoming<Real> upcoming() const { return {{this->p, this->w}}; }
+
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
     const auto alpha = this->coefficients(column).alpha;
     const auto shadow = this->shadow(task, column);
@@ -35,6 +37,8 @@ struct TfqmrDescent : ProductStep<Real, 4> {
 ///   u = w + beta u,   v = A w + beta (2 p + beta v),   p = A w + beta p,   sigma = shadow . v
 template <class Real>
 struct TfqmrTurn : ProductStep<Real, 2> {
+  Upcoming<Real> upcoming() const { return {{this->u, this->v, this->p, this->d, this->iterate}}; }
+
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
     const auto c = this->coefficients(column);
     const auto shadow = this->shadow(task, column);
@@ -62,13 +66,15 @@ struct TfqmrTurn : ProductStep<Real, 2> {
 template <class Real, class Space>
 void Tfqmr<Real, Space>::descend(Workspace<Real, Space>& workspace) {
   workspace.run("kokkr::tfqmr::descend", TfqmrDescent<Real>{{workspace.state()}},
-                &workspace.precondition(workspace.v), Smooth<Real, 2>{workspace.columns()});
+                &workspace.precondition(workspace.directions->v),
+                Smooth<Real, 2>{workspace.columns()});
 }
 
 template <class Real, class Space>
 void Tfqmr<Real, Space>::turn(Workspace<Real, Space>& workspace) {
   workspace.run("kokkr::tfqmr::turn", TfqmrTurn<Real>{{workspace.state()}},
-                &workspace.precondition(workspace.w), ChooseStep<Real>{workspace.columns()});
+                &workspace.precondition(workspace.directions->w),
+                ChooseStep<Real>{workspace.columns()});
 }
 
 KOKKR_FOR_EACH_TYPE(KOKKR_INSTANCE, struct Tfqmr)

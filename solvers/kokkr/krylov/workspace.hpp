@@ -37,6 +37,7 @@ template <class Real, int Sums, bool Multiplies = false>
 struct PlainStep : State<Real> {
   static constexpr bool multiplies = Multiplies;
   static constexpr int sums = Sums;
+  static Upcoming<Real> upcoming() { return {}; }
 };
 
 /// This kind also gets the element of a product with A, straight from the registers.
@@ -54,14 +55,14 @@ struct Workspace {
     Vector correction, result;  // z, and M times a vector
   };
 
+  /// Of the recurrences; see tfqmr.cpp.
+  struct Directions {
+    Vector w, u, v, p, d;
+  };
+
   Workspace(const Space& execution_space, Plan<Real, Space> planned, Initial initial)
       : space(execution_space),
         plan(std::move(planned)),
-        w(new_vector(initial)),
-        u(new_vector(initial)),
-        v(new_vector(initial)),
-        p(new_vector(initial)),
-        d(new_vector(initial)),
         scratch(new_vector(initial)),
         b_block(uninitialized<int>(space, "kokkr::b_block", plan.vector.pattern.blocks())),
         running(uninitialized<int>(space, "kokkr::running", plan.vector.pattern.columns())),
@@ -76,6 +77,10 @@ struct Workspace {
     return Access::make<Vector>(space, plan.vector.pattern, plan.vector.block_rows,
                                 plan.vector.block_columns, initial);
   }
+  void add_directions(Initial initial) {
+    directions = {new_vector(initial), new_vector(initial), new_vector(initial),
+                  new_vector(initial), new_vector(initial)};
+  }
   static Real* data(const Vector& vector) { return Access::storage(vector).data(); }
 
   Diagonal<Real> diagonal_values() const {
@@ -86,10 +91,29 @@ struct Workspace {
     return {controls.data(), recurrences.data(), running.data(), plan.vector.block_columns};
   }
   State<Real> state() const {
-    return {columns(), data(*x),       data(w),
-            data(u),   data(v),        data(p),
-            data(d),   data(scratch),  data(preconditioner ? preconditioner->correction : *x),
-            data(*b),  b_block.data(), shadow_table.data()};
+    const auto of = [&](Vector Directions::*vector) {
+      return directions ? data(*directions.*vector) : nullptr;
+    };
+    return {columns(),
+            data(*x),
+            of(&Directions::w),
+            of(&Directions::u),
+            of(&Directions::v),
+            of(&Directions::p),
+            of(&Directions::d),
+            data(scratch),
+            data(preconditioner ? preconditioner->correction : *x),
+            data(*b),
+            b_block.data(),
+            shadow_table.data()};
+  }
+
+  /// Makes these the controls on the device.
+  void send(const std::vector<Control>& all) const {
+    std::vector<int> active(running.size());
+    for (int c = 0; c < count(all); ++c) active[c / plan.vector.block_columns] += all[c].active;
+    upload(space, all.data(), controls);
+    upload(space, active.data(), running);
   }
 
   const Vector& precondition(const Vector& vector) {
@@ -130,9 +154,9 @@ struct Workspace {
   std::optional<Vector> b, x, diagonal;
   bool adds_diagonal = false;
 
-  Vector w, u, v, p, d;           // of the recurrences; see tfqmr.cpp
-  Vector scratch;                 // of the checks; also the spare of X
-  std::optional<Vector> product;  // of a matrix-free operator
+  std::optional<Directions> directions;  // none while the recurrences run in another workspace
+  Vector scratch;                        // of the checks; also the spare of X
+  std::optional<Vector> product;         // of a matrix-free operator
   Array<int, Space> b_block, running;
   Array<Control, Space> controls;
   Array<Recurrence<Real>, Space> recurrences;

@@ -29,6 +29,24 @@ class Prefetcher {
   const char* x_;
 };
 
+/// The vectors that a step turns to after its product. A CPU fetches their blocks meanwhile.
+template <class Real>
+struct Upcoming {
+  const Real* vectors[5] = {};
+
+  /// Asks for one of so many shares of a block of `size` reals.
+  [[gnu::always_inline]] void fetch(int block, int size, int share, int shares) const {
+    constexpr int line = 64 / sizeof(Real);
+    const int first = size / line * share / shares * line;
+    const int end = size / line * (share + 1) / shares * line;
+    for (const Real* vector : vectors) {
+      if (vector == nullptr) return;
+      for (int k = first; k < end; k += line)
+        __builtin_prefetch(vector + std::ptrdiff_t{block} * size + k, 0, 2);
+    }
+  }
+};
+
 // Where a step works: some rows of one column of a block, which it treats as one complex number.
 
 /// As many consecutive rows as fill the vector register `Vector`.

@@ -19,10 +19,11 @@ struct LargeProduct {
   static constexpr int lanes = Layout::lanes;
 
   // AVX-512 has the registers for a patch of all three products, if its addresses are constants.
-  // Otherwise a patch is of one product, and uses each broadcast twice.
+  // Otherwise a patch is of one product, and uses each broadcast twice. Fewer than twelve sums
+  // would leave the multipliers waiting.
   static constexpr int parts = vector_bytes == 64 && Size > 0 ? 3 : 1;
   static constexpr int strip_packs = parts == 3 ? 1 : 2;
-  static constexpr int strip_columns = vector_bytes == 64 ? 8 : 4;
+  static constexpr int strip_columns = vector_bytes == 64 ? 8 : 6;
 
   struct Operands {
     Real* y;  // three planes
@@ -65,13 +66,19 @@ struct LargeProduct {
     constexpr int lines = (static_cast<int>(sizeof sum) * 2 / 3 + 63) / 64;
 
     for_each_sum([&](Pack& y, int part, int i, int j) { y = Rows::read(place(part, i, j)); });
-    KOKKR_KEEP_LOOP
-    for (int k = 0; k < depth; ++k, a += stride, ++x, ++x_both) {
+    const auto add_term = [&](int k) __attribute__((always_inline)) {
       if (k < lines) pair.next.advance();
       for_each_sum([&](Pack& y, int part, int i, int j) {
-        y += left_factor(a + i, part) *
-             (part < 2 ? x + part * layout().vector_plane() : x_both)[j * stride];
+        y += left_factor(a + k * stride + i, part) *
+             (part < 2 ? x + part * layout().vector_plane() : x_both)[j * stride + k];
       });
+    };
+    if constexpr (parts == 1) {  // NOLINT(bugprone-branch-clone): the pragmas differ
+      KOKKR_UNROLL_FOURFOLD
+      for (int k = 0; k < depth; ++k) add_term(k);
+    } else {
+      KOKKR_KEEP_LOOP
+      for (int k = 0; k < depth; ++k) add_term(k);
     }
     for_each_sum([&](Pack& y, int part, int i, int j) { Rows::write(place(part, i, j), y); });
   }
@@ -87,11 +94,11 @@ struct LargeProduct {
       }
       if (strip_packs > 1 && row < rows) patch<First, 1, Columns>(pair, row, column);
     }
-    if constexpr (Columns > 1) strips<First, Columns / 2>(pair, column);
+    if constexpr (Columns > 1) strips<First, Columns == 6 ? 4 : Columns / 2>(pair, column);
   }
 
   [[gnu::flatten]] void operator()(Real* y, const Factors<Real>& factors, const Pair* pairs,
-                                   int count) const {
+                                   int count, const Upcoming<Real>& upcoming, int block) const {
     const std::ptrdiff_t a_plane = layout().matrix_plane();
     const std::ptrdiff_t x_plane = layout().vector_plane();
     constexpr int largest = Size > 0 ? Size : max_block_size;
@@ -108,6 +115,7 @@ struct LargeProduct {
                         x,
                         x_both,
                         {factors.a + 2 * a_plane * pair[1].a, factors.x + 2 * x_plane * pair[1].x}};
+      upcoming.fetch(block, 2 * layout().vector_plane(), static_cast<int>(pair - pairs), count);
       strips<0>(operands);
       if constexpr (parts == 1) {
         strips<1>(operands);

@@ -5,7 +5,8 @@
 namespace kokkr::detail {
 
 template <class Real>
-void BlockProduct<Real>::compute(const TileInput<Real>& input, const Task& task) {
+void BlockProduct<Real>::compute(const TileInput<Real>& input, const Task& task,
+                                 const Upcoming<Real>& upcoming) {
   const HostLayout<Real> layout{input.rows, input.columns};
   const Pair* pairs = input.pairs + task.first_pair;
   const int count = input.pair_count(task);
@@ -15,11 +16,11 @@ void BlockProduct<Real>::compute(const TileInput<Real>& input, const Task& task)
   } else if (square == 9) {
     SmallProduct<Real, 9>{layout, input.factors, pairs, count}.strips(planes);
   } else if (square == 16) {
-    LargeProduct<Real, 16>{layout}(planes, input.factors, pairs, count);
+    LargeProduct<Real, 16>{layout}(planes, input.factors, pairs, count, upcoming, task.block);
   } else if (input.rows < 16 || input.columns < 8) {
     SmallProduct<Real, 0>{layout, input.factors, pairs, count}.strips(planes);
   } else {
-    LargeProduct<Real, 0>{layout}(planes, input.factors, pairs, count);
+    LargeProduct<Real, 0>{layout}(planes, input.factors, pairs, count, upcoming, task.block);
   }
 }
 

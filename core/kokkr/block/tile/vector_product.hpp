@@ -33,7 +33,7 @@ struct BlockProduct {
   /// The real plane and the imaginary one. A third is room to work in.
   alignas(64) Real planes[3 * max_block_size * max_block_size];
 
-  void compute(const TileInput<Real>& input, const Task& task);
+  void compute(const TileInput<Real>& input, const Task& task, const Upcoming<Real>& upcoming);
 };
 
 }  // namespace kokkr::detail

@@ -24,7 +24,7 @@ struct VectorTile {
     const Task& task = input.tasks[index];
     if (input.skips(task)) return;
     BlockProduct<Real> product;
-    if constexpr (Step::multiplies) product.compute(input, task);
+    if constexpr (Step::multiplies) product.compute(input, task, step.upcoming());
     if (input.rows <= narrow_rows) {
       update_block<NarrowRows<Real>>(input, task, step, product.planes);
     } else {

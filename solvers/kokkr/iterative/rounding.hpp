@@ -1,0 +1,25 @@
+// Where the recurrences run in single precision.
+#pragma once
+
+#include <algorithm>
+
+#include <kokkr/problem/green_problem.hpp>
+
+namespace kokkr::detail {
+
+/// It serves symmetric QMR where only the corrected block counts.
+inline bool may_round(const GreenOptions& options) {
+  return options.method != Method::tfqmr && !options.tolerance && options.off_diagonal_sites == 0;
+}
+
+/// Nearer to the real axis, or for more digits, the iterations that it adds cost more than it
+/// saves. All energies count, so that the answer is the same for every batch.
+inline bool rounding_pays(const std::vector<Scalar>& energies, double accuracy) {
+  constexpr double least_broadening = 0.005;  // Ry
+  constexpr double best_accuracy = 1e-9;
+  return accuracy >= best_accuracy &&
+         std::all_of(energies.begin(), energies.end(),
+                     [](Scalar energy) { return energy.imag() >= least_broadening; });
+}
+
+}  // namespace kokkr::detail

@@ -1,0 +1,129 @@
+// A system's copy in single precision, on which recurrences take half the time. They solve for a
+// correction to X from the true residual, so rounding can slow a solve, but not falsify it.
+//
+// Carson and Higham, SIAM J. Sci. Comput. 40, A817 (2018), doi:10.1137/17M1140819.
+#pragma once
+
+#include <kokkr/krylov/workspace.hpp>
+
+namespace kokkr::detail {
+
+/// Copies the blocks of a matrix into single precision, whose padding is another.
+template <class Space>
+struct RoundMatrix {
+  int size;
+  const double* from;
+  float* to;
+
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t plane) const {
+    const LayoutFor<double, Space> wide{size, size};
+    const LayoutFor<float, Space> narrow{size, size};
+    for (int column = 0; column < size; ++column) {
+      for (int row = 0; row < size; ++row) {
+        to[plane * narrow.matrix_plane() + narrow.matrix_offset(row, column)] =
+            static_cast<float>(from[plane * wide.matrix_plane() + wide.matrix_offset(row, column)]);
+      }
+    }
+  }
+};
+
+struct Round {
+  KOKKOS_FUNCTION void operator()(const double& exact, float& rounded) const {
+    rounded = static_cast<float>(exact);
+  }
+};
+
+struct TakeCorrection {
+  KOKKOS_FUNCTION void operator()(double& x, float& correction) const {
+    if (is_finite(correction)) x += correction;  // or else the column stalls
+    correction = 0;
+  }
+};
+
+/// Hands `Exchange` the same reals of two vectors, one in each precision.
+template <class Space, class Exchange>
+struct AcrossPrecisions {
+  const Task* tasks;
+  const Control* controls;  // of which only the active columns count; null means all
+  int rows, columns;
+  double* exact;
+  float* rounded;
+
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
+    const LayoutFor<double, Space> wide{rows, columns};
+    const LayoutFor<float, Space> narrow{rows, columns};
+    const Task& task = tasks[index / 2];
+    const std::ptrdiff_t plane = std::ptrdiff_t{2} * task.block + index % 2;
+    for (int column = 0; column < columns; ++column) {
+      if (controls != nullptr && controls[task.source * columns + column].active == 0) continue;
+      for (int row = 0; row < rows; ++row) {
+        Exchange()(exact[plane * wide.vector_plane() + wide.vector_offset(row, column)],
+                   rounded[plane * narrow.vector_plane() + narrow.vector_offset(row, column)]);
+      }
+    }
+  }
+};
+
+template <class Space>
+class RoundedSystem {
+ public:
+  using Exact = Workspace<double, Space>;
+
+  /// Of the matrix and the diagonal that are bound to `exact`, which must outlive it.
+  explicit RoundedSystem(const Exact& exact)
+      : workspace(exact.space, Plan<float, Space>(exact.plan), Initial::zero), exact_(exact) {
+    workspace.add_directions(Initial::any);
+    workspace.x = workspace.scratch;
+    workspace.b = workspace.directions->w;  // which a start reads before it writes it
+    upload(workspace.space, first_numbers(count(workspace.b_block)).data(), workspace.b_block);
+    round_matrix();
+    if (exact.adds_diagonal) round_diagonal();
+  }
+
+  /// Makes the active columns of the exact scratch vector the right-hand side.
+  void take_residual() const {
+    exchange<Round>("kokkr::round_residual", exact_.scratch, *workspace.b, exact_.controls.data());
+  }
+
+  /// Moves what the active columns have gained into the exact X.
+  void give_correction() const {
+    exchange<TakeCorrection>("kokkr::add_correction", *exact_.x, *workspace.x,
+                             exact_.controls.data());
+  }
+
+  Workspace<float, Space> workspace;
+
+ private:
+  void round_matrix() {
+    const MatrixShape& a = Access::shape(*exact_.a);
+    workspace.a = Access::make<BlockMatrix<float, Space>>(workspace.space, a.pattern, a.block_size,
+                                                          a.sharing, Initial::any);
+    Kokkos::parallel_for(
+        "kokkr::round_matrix",
+        Range<Space>(workspace.space, 0, std::ptrdiff_t{2} * a.sharing.members * a.stored_blocks),
+        RoundMatrix<Space>{a.block_size, Access::storage(*exact_.a).data(),
+                           Access::storage(*workspace.a).data()});
+  }
+
+  void round_diagonal() {
+    const VectorShape& x = workspace.plan.vector;
+    workspace.diagonal = Access::make<BlockVector<float, Space>>(workspace.space, x.pattern,
+                                                                 x.block_rows, 1, Initial::any);
+    workspace.adds_diagonal = true;
+    exchange<Round>("kokkr::round_diagonal", *exact_.diagonal, *workspace.diagonal, nullptr);
+  }
+
+  template <class Exchange>
+  void exchange(const char* label, const BlockVector<double, Space>& exact,
+                const BlockVector<float, Space>& rounded, const Control* controls) const {
+    Kokkos::parallel_for(
+        label, Range<Space>(workspace.space, 0, 2 * workspace.plan.tasks.size()),
+        AcrossPrecisions<Space, Exchange>{workspace.plan.tasks.data(), controls, exact.block_rows(),
+                                          exact.block_columns(), Access::storage(exact).data(),
+                                          Access::storage(rounded).data()});
+  }
+
+  const Exact& exact_;
+};
+
+}  // namespace kokkr::detail

@@ -1,0 +1,83 @@
+// Recurrences in single precision must reach all that those in double precision reach.
+#include <numeric>
+
+#include <gtest/gtest.h>
+
+#include <kokkr/device/machine.hpp>
+#include <kokkr/krylov/stopping.hpp>
+
+#include "support/device.hpp"
+
+namespace kokkr::test {
+namespace {
+
+/// B^T A^-1 B of a dense system with one column.
+Scalar plain_form(const System& system) {
+  const Values x = plain_solution(system);
+  return std::inner_product(x.begin(), x.end(), system.b.values.begin(), Scalar{});
+}
+
+struct Rounded {
+  detail::Forms forms;
+  bool ended_in_double;
+};
+
+Rounded solve_forms(const System& system, double accuracy, detail::Rounding rounding) {
+  const auto machine = detail::default_machine();
+  const detail::MatrixShape a(system.a.pattern, system.a.rows, {});
+  const detail::VectorShape x(system.x.pattern, system.x.rows, system.x.columns);
+  const auto loaded = machine->new_system(a);
+  loaded->plan({system.b.pattern, system.b.rows, system.b.columns}, x,
+               detail::make_schedule(&a, x, {}, machine->group_size()));
+  const auto load = [&](detail::System::Part part, const Blocks& blocks) {
+    loaded->set(part, [&](int k, Scalar* block) {
+      std::copy_n(&blocks.values[blocks.index(k, 0, 0)], blocks.rows * blocks.columns, block);
+    });
+  };
+  load(detail::System::Part::a, system.a);
+  load(detail::System::Part::b, system.b);
+
+  detail::Engine& engine = loaded->engine(rounding);
+  EXPECT_EQ(engine.rounds(), rounding == detail::Rounding::allowed && machine->capacity().rounds);
+  SolveOptions options;
+  options.method = Method::sqmr;
+  const Values zeros(static_cast<std::size_t>(x.scalar_columns()) * x.block_columns);
+  const detail::Forms forms = detail::forms_to_accuracy(engine, options, zeros, accuracy);
+  EXPECT_TRUE(forms.report.converged()) << name(forms.report.worst().outcome);
+  return {forms, !engine.rounds()};
+}
+
+void expect_right_in_double(const System& system) {
+  const Rounded found = solve_forms(system, 1e-7, detail::Rounding::allowed);
+  const Scalar exact = plain_form(system);
+  EXPECT_TRUE(found.ended_in_double);
+  EXPECT_LE(std::abs(found.forms.blocks[0] - exact), 1e-7 * std::max(1.0, std::abs(exact)));
+}
+
+TEST(Rounding, ReachesTheAccuracyWithAnyPadding) {
+  const bool rounds = detail::default_machine()->capacity().rounds;
+  for (const int size : {1, 4, 9, 16, 25}) {
+    const System system = random_system(size, {6, 2, size, size}, true);
+    const Values exact = solve_forms(system, 1e-12, detail::Rounding::never).forms.blocks;
+    const Rounded found = solve_forms(system, 1e-9, detail::Rounding::allowed);
+    EXPECT_NE(found.ended_in_double, rounds) << size;
+    EXPECT_LE(distance(found.forms.blocks, exact),
+              1e-9 * std::max(1.0, distance(exact, Values(exact.size()))))
+        << size;
+  }
+}
+
+TEST(Rounding, EndsWhereItMakesTheMatrixSingular) {
+  expect_right_in_double(dense_system({{1, 1}, {1, 1 + 1e-8}}, {{1}, {2}}));
+}
+
+TEST(Rounding, EndsBeyondTheRangeOfFloats) {
+  for (const double scale : {1e-60, 1e60}) {
+    expect_right_in_double(dense_system({{scale, 0}, {0, 2 * scale}}, {{1}, {2}}));
+    expect_right_in_double(dense_system({{2, 1}, {1, 3}}, {{scale}, {scale}}));
+  }
+  expect_right_in_double(dense_system({{1e-20}}, {{1e30}}));
+}
+
+}  // namespace
+}  // namespace kokkr::test
