@@ -20,10 +20,10 @@ CLUSTERS = {"fcc": 13, "bcc": 15, "sc": 19, "hcp": 13}
 ENERGIES = 10
 
 
-def random_crystal(draw: random.Random) -> str:
+def random_crystal(draw: random.Random, nearest: float) -> str:
     lattice = draw.choice(sorted(CONSTANTS))
     points = [
-        [draw.uniform(-0.3, 1.2), math.exp(draw.uniform(math.log(0.002), math.log(0.5)))]
+        [draw.uniform(-0.3, 1.2), math.exp(draw.uniform(math.log(nearest), math.log(0.5)))]
         for _ in range(ENERGIES)
     ]
     return f"""
@@ -56,11 +56,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--crystals", type=int, default=200, help=f"of {ENERGIES} energies each")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--nearest", type=float, default=0.002, help="the least Im E, in Ry")
     arguments = parser.parse_args()
     draw = random.Random(arguments.seed)
     ratios: dict[float, list[float]] = {accuracy: [] for accuracy in ACCURACIES}
     for _ in range(arguments.crystals):
-        crystal = random_crystal(draw)
+        crystal = random_crystal(draw, arguments.nearest)
         exact, known = solve(crystal + "solver.tolerance = 1e-9")
         scale = np.maximum(1, np.linalg.norm(exact, axis=(1, 2)))
         for accuracy, found in ratios.items():
