@@ -1,5 +1,6 @@
 kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/direct/bloch.cpp
+  kokkr/direct/dense_dyson.cpp
   kokkr/direct/direct.cpp
   kokkr/direct/lattice_sum.cpp
   kokkr/direct/mirrors.cpp

@@ -1,7 +1,9 @@
 // Lattice sums, symmetry, and the direct solve of small cells.
 #include <gmock/gmock.h>
 
+#include <kokkr/direct/dense_dyson.hpp>
 #include <kokkr/direct/lattice_sum.hpp>
+#include <kokkr/green/choice.hpp>
 #include <kokkr/material/symmetry.hpp>
 
 #include "support/crystals.hpp"
@@ -100,6 +102,56 @@ TEST(DirectSolve, WithoutScreeningIsTheLimitOfLargeClustersAndSaysHowFarTheyAre)
     EXPECT_GT(result.dos_error[0], error);
     EXPECT_LT(result.dos_error[0], 5 * bound * exact);
   }
+}
+
+TEST(DirectSolve, FindsOwnBlocksAsWholeColumnsDo) {
+  const GreenProblem problem = well_glass({5, 2, 2}, 2, 1, {{0.45, 0.01}});
+  const detail::Geometry geometry(problem.structure, problem.options);
+  const std::size_t size = 9;
+  const std::size_t order = size * problem.structure.sites();
+  Values g(order * order);
+  detail::LatticeSum(geometry, {0.45, 0.01}, one_by_one)({0.1, 0.2, 0.3}, g.data(), one_by_one);
+  Values t(order);
+  for (std::size_t row = size; row < order; ++row)  // the first site is empty
+    t[row] = std::polar(std::pow(0.01, row % 5), 1.0 * static_cast<double>(row));
+  Values columns = g;
+  detail::solve_dyson(g, t, columns);
+
+  for (const std::vector<int>& sites :
+       {detail::first_numbers(problem.structure.sites()), {3}, {19, 0, 7, 2, 11, 5, 8, 13, 1}}) {
+    Values expected;
+    for (const int site : sites) {
+      for (std::size_t at = 0; at < size * size; ++at)
+        expected.push_back(columns[(site * size + at / size) * order + site * size + at % size]);
+    }
+    const detail::OwnBlocks own(size, g, t, sites);
+    EXPECT_LT(distance(own.blocks, expected), 1e-11);
+    EXPECT_GT(own.residual, 0);
+    EXPECT_LT(own.residual, 1e-11);
+  }
+  EXPECT_NEAR(detail::OwnBlocks::flops(4096, 4096) / detail::dyson_flops(4096, 4096), 0.58, 0.01);
+}
+
+TEST(DirectSolve, GivesManySourcesWhatEachGetsAlone) {
+  GreenProblem problem = well_glass({5, 2, 2}, 2, 1, {{0.45, 0.1}});
+  problem.options.k_meshes = {{1, 3, 2}};
+  problem.options.tolerance.reset();
+  problem.options.sources = {13};
+  const Values alone = green(problem).green;
+  problem.options.sources = detail::first_numbers(14);
+  const GreenResults many = green(problem);
+  EXPECT_EQ(many.applications[0], 0);
+  EXPECT_LT(distance({many.green.end() - 81, many.green.end()}, alone), 1e-11);
+}
+
+TEST(DirectSolve, IsChosenWhereZonesWouldCostEvenMore) {
+  const auto is_direct = [](int side, Scalar energy) {
+    const detail::Geometry cell(make_structure({Lattice::fcc, 6.8, 0, {side, side, side}}), {});
+    return detail::first_choice(cell, 0, energy, 0.3).direct;
+  };
+  EXPECT_TRUE(is_direct(5, {0.7, 0.016}));
+  EXPECT_FALSE(is_direct(5, {0.7, 0}));
+  EXPECT_FALSE(is_direct(7, {0.7, 0.016}));
 }
 
 TEST(DirectSolve, GivesTheSameWithAClustersMirrors) {

@@ -1,6 +1,6 @@
 #include <kokkr/base/memory.hpp>
 #include <kokkr/direct/bloch.hpp>
-#include <kokkr/math/lapack.hpp>
+#include <kokkr/direct/dense_dyson.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -9,22 +9,11 @@ namespace {
 constexpr double flops_of_a_task = 3e6, flops_between_checks = 3e11;
 constexpr int most_tasks = 256;
 
+/// With more, it pays to find their blocks on the diagonal alone.
+constexpr std::size_t most_whole_columns = 100;
+
 void add_values(const std::vector<Scalar>& terms, std::vector<Scalar>& sums) {
   std::transform(terms.begin(), terms.end(), sums.begin(), sums.begin(), std::plus<>());
-}
-
-/// |g - (1 - g t) x| / |g| for one column of g.
-double column_residual(const std::vector<Scalar>& g, const std::vector<Scalar>& t,
-                       std::size_t column, const Scalar* x) {
-  const std::size_t order = t.size();
-  std::vector<Scalar> rest(&g[column * order], &g[column * order] + order);
-  const double norm = cblas_dznrm2(count(rest), rest.data(), 1);
-  for (std::size_t j = 0; j < order; ++j) {
-    const Scalar factor = t[j] * x[j];
-    cblas_zaxpy(count(rest), &factor, &g[j * order], 1, rest.data(), 1);
-    rest[j] -= x[j];
-  }
-  return norm == 0 ? 0 : cblas_dznrm2(count(rest), rest.data(), 1) / norm;
 }
 
 }  // namespace
@@ -113,26 +102,40 @@ const BlochSolver::ReducedMesh& BlochSolver::reduced(const KMesh& mesh) {
   return entry->second;
 }
 
+bool BlochSolver::embeds() const {
+  return pairs_.empty() && !mirrors_.split() && columns_.size() * size_ > most_whole_columns;
+}
+
 void BlochSolver::add_point(const BlochMatrix& matrix, const std::vector<Scalar>& t,
                             const KPoint& point, const ForEach& for_each, MeshMean& sum) const {
   const std::size_t order = t.size();
   std::vector<Scalar> g(order * order);
   matrix(point.k, g.data(), for_each);
-  const std::vector<Scalar> x = mirrors_.solve(g, t, columns_);
-  sum.residual = std::max(sum.residual, column_residual(g, t, columns_[0] * size_, x.data()));
-
-  const auto add = [&](Scalar weight, int row_site, std::size_t column, Scalar* block) {
-    const Scalar* from = &x[size_ * (column * order + row_site)];
+  const auto add = [&](Scalar weight, const Scalar* from, std::size_t stride, Scalar* block) {
     for (std::size_t i = 0; i < size_; ++i) {
-      for (std::size_t j = 0; j < size_; ++j) block[i * size_ + j] += weight * from[j * order + i];
+      for (std::size_t j = 0; j < size_; ++j) block[i * size_ + j] += weight * from[j * stride + i];
     }
   };
+  const std::size_t elements = size_ * size_;
+  if (embeds()) {
+    const OwnBlocks own(size_, g, t, columns_);
+    sum.residual = std::max(sum.residual, own.residual);
+    for (std::size_t first = 0; first < own.blocks.size(); first += elements)
+      add(point.weight, &own.blocks[first], size_, &sum.green[first]);
+    return;
+  }
+  const std::vector<Scalar> x = mirrors_.solve(g, t, columns_);
+  sum.residual =
+      std::max(sum.residual, dyson_residual(g, t, &g[columns_[0] * size_ * order], x.data()));
+  const auto block_at = [&](int site, std::size_t column) {
+    return &x[size_ * (column * order + site)];
+  };
   for (std::size_t column = 0; column < columns_.size(); ++column)
-    add(point.weight, columns_[column], column, &sum.green[column * size_ * size_]);
+    add(point.weight, block_at(columns_[column], column), order, &sum.green[column * elements]);
   for (int k = 0; k < count(pairs_); ++k) {
     const auto& [column, atom] = pairs_[k];
-    add(point.weight * bloch_phase(point.k, atom.translation), atom.site, column,
-        &sum.off_diagonal[k * size_ * size_]);
+    add(point.weight * bloch_phase(point.k, atom.translation), block_at(atom.site, column), order,
+        &sum.off_diagonal[k * elements]);
   }
 }
 
@@ -191,7 +194,9 @@ MeshMean BlochSolver::mean(const BlochMatrix& matrix, const std::vector<Scalar>&
   const ReducedMesh& reduced_mesh = reduced(mesh);
   const std::vector<KPoint>& points = reduced_mesh.points;
   const double order = count(t);
-  const double each = mirrors_.flops(count(columns_));
+  const double each = embeds()
+                          ? OwnBlocks::flops(order, count(columns_) * static_cast<double>(size_))
+                          : mirrors_.flops(count(columns_));
   const double bytes = 3 * order * order * sizeof(Scalar);
   const double fitting = bytes < 1e7 ? most_tasks : free_host_bytes() / 2 / bytes;
   if (fitting < 1) require_host_memory(bytes, "the matrix of the cell");

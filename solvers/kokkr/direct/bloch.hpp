@@ -46,6 +46,8 @@ class BlochSolver {
 
   const ReducedMesh& reduced(const KMesh& mesh);
   MeshMean zero() const;
+  /// Whether it takes `OwnBlocks` in place of whole columns.
+  bool embeds() const;
   /// Adds to the blocks of `columns_` and to those of `pairs_`.
   void add_point(const BlochMatrix& matrix, const std::vector<Scalar>& t, const KPoint& point,
                  const ForEach& for_each, MeshMean& sum) const;

@@ -1,9 +1,9 @@
 #include <bitset>
 #include <set>
 
+#include <kokkr/direct/dense_dyson.hpp>
 #include <kokkr/direct/mirrors.hpp>
 #include <kokkr/math/harmonics.hpp>
-#include <kokkr/math/lapack.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -32,21 +32,6 @@ std::vector<int> mirrored_sites(const Geometry& geometry, unsigned axes) {
     images.push_back(found[0].image.site);
   }
   return images;
-}
-
-/// Solves (1 - g t) y = x in place of x.
-void solve_dyson(std::vector<Scalar> g, const std::vector<Scalar>& t, std::vector<Scalar>& x) {
-  const std::size_t order = t.size();
-  if (order == 0) return;
-  for (std::size_t column = 0; column < order; ++column) {
-    const Scalar factor = -t[column];
-    cblas_zscal(count(t), &factor, &g[column * order], 1);
-    g[column * (order + 1)] += 1;
-  }
-  std::vector<int> pivots(order);
-  if (LAPACKE_zgesv_work(LAPACK_COL_MAJOR, count(t), static_cast<int>(x.size() / order), g.data(),
-                         count(t), pivots.data(), x.data(), count(t)) != 0)
-    std::fill(x.begin(), x.end(), std::numeric_limits<double>::quiet_NaN());
 }
 
 }  // namespace
@@ -103,17 +88,15 @@ void Mirrors::add_parity(unsigned odd_axes) {
 
 double Mirrors::flops(int sites) const {
   double sum = 0;
-  for (const Parity& parity : parities_) {
-    const double order = count(parity.rows);
-    sum += 8 * order * order * (order / 3 + sites * static_cast<double>(size_));
-  }
+  for (const Parity& parity : parities_)
+    sum += dyson_flops(count(parity.rows), sites * static_cast<double>(size_));
   return sum;
 }
 
 std::vector<Scalar> Mirrors::solve(const std::vector<Scalar>& g, const std::vector<Scalar>& t,
                                    const std::vector<int>& sites) const {
   std::vector<Scalar> x;
-  if (mirrors_.size() == 1) {
+  if (!split()) {
     x.reserve(sites.size() * size_ * order_);
     for (const int site : sites)
       x.insert(x.end(), g.data() + site * size_ * order_, g.data() + (site + 1) * size_ * order_);

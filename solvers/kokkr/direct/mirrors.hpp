@@ -12,6 +12,8 @@ class Mirrors {
   /// A structure that repeats has only the identity here.
   explicit Mirrors(const Geometry& geometry);
 
+  bool split() const { return mirrors_.size() > 1; }
+
   /// The columns of (1 - g t)^-1 g for these sites. They are NaN at a pole.
   std::vector<Scalar> solve(const std::vector<Scalar>& g, const std::vector<Scalar>& t,
                             const std::vector<int>& sites) const;

@@ -1,3 +1,4 @@
+#include <kokkr/direct/dense_dyson.hpp>
 #include <kokkr/direct/lattice_sum.hpp>
 #include <kokkr/green/choice.hpp>
 
@@ -15,8 +16,9 @@ constexpr int largest_unscreened_zone = 700, largest_undamped_zone = 1500;
 constexpr double largest_order = 8000;
 constexpr double most_lattice_terms = 2e6;  // of all sites
 
-/// Of the meshes that kokkr chooses. The flops count all points.
-constexpr double most_mesh_points = 3e7, most_undamped_points = 3e5, most_mesh_flops = 1e14;
+/// Of the meshes that kokkr chooses. The flops count all points, and are passed only where zones
+/// would need even more.
+constexpr double most_mesh_points = 3e7, most_undamped_points = 3e5, ample_mesh_flops = 1e14;
 
 /// With a smaller Im E, only a gap converges on any mesh or zone.
 constexpr double least_damping = 5e-4;
@@ -26,6 +28,9 @@ constexpr double shortest_period = 9.87, period_growth = 1.33;
 
 /// Symmetry often saves more, and a direct solve needs no cluster.
 constexpr double direct_advantage = 10;
+
+/// Of that, what every cell has: -k follows from k, and `OwnBlocks` saves more.
+constexpr double sure_advantage = 3;
 
 template <std::size_t size>
 int next_in(const std::array<int, size>& ladder, int value) {
@@ -52,11 +57,15 @@ KMesh mesh_for(const Structure& structure, double period) {
 
 double points_of(const KMesh& mesh) { return 1.0 * mesh[0] * mesh[1] * mesh[2]; }
 
+double likely_points(const Structure& structure, Scalar energy) {
+  return points_of(mesh_for(structure, std::min(3 * free_path(energy), 500.0)));
+}
+
 double flops_at_one_k(const Geometry& geometry, Scalar energy) {
   const GreenOptions& options = geometry.options;
   const double sites = geometry.structure.sites();
   const double order = sites * options.block_size();
-  return 8 * order * order * (order / 3 + 1.0 * geometry.sources() * options.block_size()) +
+  return dyson_flops(order, 1.0 * geometry.sources() * options.block_size()) +
          40 * sites * options.block_size() *
              LatticeSum::terms(geometry.structure, options.lmax, energy);
 }
@@ -90,10 +99,12 @@ bool is_better_direct(const Geometry& geometry, const Choice& other, int energy,
     return each * both < direct_advantage * points_of(options.k_mesh(energy)) *
                              flops_on_zones(geometry, other, value);
   }
-  const double flops = each * points_of(mesh_for(structure, std::min(3 * free_path(value), 500.0)));
+  const double flops = each * likely_points(structure, value);
+  const double on_zones = flops_on_zones(geometry, other, value);
+  if (flops >= ample_mesh_flops)
+    return value.imag() >= least_damping && flops < sure_advantage * on_zones;
   // Screening is at its worst beside a vacuum.
-  const double advantage = direct_advantage * (structure.dimensions() < 3 ? 10 : 1);
-  return flops < std::min(most_mesh_flops, advantage * flops_on_zones(geometry, other, value));
+  return flops < direct_advantage * (structure.dimensions() < 3 ? 10 : 1) * on_zones;
 }
 
 Choice first_iteration(const GreenOptions& options, Scalar energy, double share) {
@@ -196,7 +207,8 @@ std::vector<KMesh> meshes_to_try(const Geometry& geometry, int energy, Scalar va
   }
   const double most =
       std::min(value.imag() >= least_damping ? most_mesh_points : most_undamped_points,
-               most_mesh_flops / flops_at_one_k(geometry, value));
+               std::max(ample_mesh_flops / flops_at_one_k(geometry, value),
+                        likely_points(structure, value)));
   // A rough call takes the first mesh unchecked.
   const double first_period = refinement.precision > 0.25 ? std::min(4 * free_path(value), 50.0)
                                                           : std::min(free_path(value), 100.0);
