@@ -44,6 +44,7 @@ add_executable(kokkr
   main.cpp
   model/energy.cpp
   model/fit.cpp
+  model/inputs.cpp
   model/load_machine.cpp
   model/multiply_adds.cpp
   model/options.cpp

@@ -22,7 +22,8 @@ void add_predict(CLI::App& model, Run& run, Command& command) {
   perf::Workload& numbers = arguments->numbers;
   CLI::App& parser = *model.add_subcommand("predict", "Time, memory and efficiency of a run");
   CLI::Option* input =
-      parser.add_option("input", arguments->input, "That of kokkr green; or give the numbers")
+      parser
+          .add_option("input", arguments->input, "That of kokkr green or scf; or give the numbers")
           ->type_name("INPUT.toml");
   parser
       .add_option("--machine", arguments->machine,

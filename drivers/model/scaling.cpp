@@ -9,7 +9,7 @@ namespace {
 std::vector<std::string> phases_of(const Forecast& row) {
   std::vector<std::string> names;
   for (const char* name : {"input", "start", "setup", "operator", "update", "plan", "load", "solve",
-                           "output", "total"}) {
+                           "output", "spheres", "total"}) {
     if (row.seconds.count(name) > 0) names.emplace_back(name);
   }
   return names;
@@ -70,7 +70,8 @@ std::vector<io::Plot> Scaling::plots() const {
     return result;
   };
   io::Plot time{"Predicted for " + machine.name, "nodes", "seconds", {}, true, true};
-  for (const char* phase : {"total", "solve", "operator", "update", "plan", "load", "setup"}) {
+  for (const char* phase :
+       {"total", "solve", "operator", "update", "plan", "load", "setup", "spheres"}) {
     if (chosen.seconds.count(phase) > 0)
       time.curves.push_back(
           curve(phase, [&](const Forecast& row) { return row.seconds.at(phase); }));

@@ -3,8 +3,9 @@
 
 #include <map>
 
-#include <kokkr/device/machine.hpp>
+#include <kokkr/green/request.hpp>
 #include <kokkr/problem/green_problem.hpp>
+#include <kokkr/problem/scf_options.hpp>
 
 namespace kokkr::driver {
 
@@ -19,5 +20,9 @@ Trial try_out(const detail::GreenProblem& problem, const std::shared_ptr<detail:
 /// For each of those energies, from solving a few of the sources at some of them.
 std::vector<double> probe_applications(const detail::GreenProblem& problem,
                                        const std::shared_ptr<detail::Machine>& machine);
+
+/// The radial work of one sphere in an iteration that solves this problem, in seconds of a thread.
+double sphere_seconds(const detail::GreenProblem& problem, ScfOptions options,
+                      const detail::Setting& setting);
 
 }  // namespace kokkr::driver

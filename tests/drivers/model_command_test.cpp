@@ -97,6 +97,37 @@ TEST_F(ModelCommand, CountsTheWorkOfARealRun) {
   }
 }
 
+TEST_F(ModelCommand, GivesEachEnergyItsOwnZone) {
+  const auto flops = [&](const std::string& points) -> double {
+    folder.write("in.toml", replaced(replaced(alloy, "zone_sites = 135", ""),
+                                     "[0.45, 0.16], [0.6, 0.1]", points));
+    return predict("in.toml --machine power8 --iterations 10 --nodes 1")["flops"];
+  };
+  const double far = flops("[0.5, 0.3]");
+  const double near = flops("[0.5, 0.05]");
+  EXPECT_LT(far, near / 2);
+  EXPECT_NEAR(flops("[0.5, 0.3], [0.5, 0.05]"), far + near, 0.01 * near);
+}
+
+TEST_F(ModelCommand, CountsTheLastIterationOfALoop) {
+  const std::string sodium =
+      "[structure]\nlattice = 'bcc'\nconstant = 8\nspecies = 'Na'\n[kkr]\nlmax = 1\n";
+  folder.write("direct.toml", sodium);
+  EXPECT_THAT(folder.run("kokkr model predict direct.toml --machine power8").err,
+              HasSubstr("solved directly"));
+
+  const std::string zones =
+      sodium + "zone_sites = 27\ncluster_sites = 15\n[scf]\ntemperature = 3000\n";
+  folder.write("first.toml", zones);
+  report_of("kokkr scf first.toml -o first.h5");
+  folder.write("in.toml", zones + "start = 'first.h5'\ntolerance = 1e-3");
+  const json real = report_of("kokkr scf in.toml");
+  ASSERT_EQ(real["iterations"], 1);
+  const json report = predict("in.toml --machine power8 --nodes 1");
+  EXPECT_NEAR(report["flops"], real["flops"], 0.1 * double(real["flops"]));
+  EXPECT_GT(report["seconds"]["spheres"], 0);
+}
+
 TEST_F(ModelCommand, FitsAMachineThatItCanPredictFor) {
   const json fit =
       report_of("kokkr model fit --block 4 --scale 0.02 --repeats 1 --name mine -o m.toml");

@@ -53,6 +53,7 @@ Placement find_placement(Communicator& world) {
   const std::string gpu =
       on_host<Space> ? "" : ", " + device_name(Space()) + " at " + gpu_address();
   Placement placement;
+  placement.threads = host_threads();
   placement.ranks = world.all_gather(host_name() + ", " + std::to_string(host_threads()) +
                                      (host_threads() == 1 ? " thread" : " threads") + gpu);
   placement.node_ranks = placement.sharers = world.node_size();

@@ -51,6 +51,7 @@ struct GpuTurns {
 };
 
 struct Placement {
+  int threads = 1;
   int node_ranks = 1;
   int sharers = 1;                 // of this rank's GPU, or without one, of its node
   GpuTurns* turns = nullptr;       // if it shares a GPU

@@ -43,6 +43,9 @@ struct ScfInput {
 ScfInput parse_scf_input(const TextFile& file);
 std::vector<std::string> scf_keys();
 
+/// Of a file that is for `scf` or `green`: whether it lacks the energies that `green` needs.
+bool is_scf_input(const TextFile& file);
+
 /// Of `kokkr states` and `kokkr propagate`; docs/states.md describes it.
 struct StatesInput {
   detail::StatesProblem problem;

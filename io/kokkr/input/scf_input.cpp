@@ -33,6 +33,13 @@ std::vector<std::string> scf_keys() {
   return keys;
 }
 
+bool is_scf_input(const TextFile& file) {
+  std::vector<std::string> keys = scf_keys();
+  for (std::string& key : green_keys()) keys.push_back(std::move(key));
+  const Input input = Input::parse(file, keys);
+  return !input["energies"] && !input["from"];
+}
+
 ScfInput parse_scf_input(const TextFile& file) {
   const Input input = Input::parse(file, scf_keys());
   NamedFiles files(file, input);

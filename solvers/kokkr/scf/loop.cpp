@@ -57,6 +57,20 @@ void ScfLoop::start(const ScfResults* earlier) {
   refinement_.accuracy = is_near ? cell_.options.green.accuracy : rough_accuracy;
 }
 
+GreenProblem ScfLoop::skip_to_precise() {
+  lay_out_contour(cell_.options.green.wanted_precision());
+  refinement_.accuracy =
+      std::min(cell_.options.green.accuracy,
+               std::max(finest_accuracy, quiet_solves * cell_.options.tolerance));
+  GreenProblem problem;
+  problem.structure = cell_.structure();
+  problem.options = cell_.solver.geometry().options;
+  problem.options.accuracy = refinement_.accuracy;
+  problem.potentials = cell_.as_potentials(input_.fields, input_.fringe);
+  problem.energies = lay_contour(contour_, input_.fermi, refinement_.precision);
+  return problem;
+}
+
 void ScfLoop::lay_out_contour(double precision) {
   contour_ = {window_.bottom, {}, {}, cell_.options.temperature};
   const bool is_final = precision <= cell_.options.green.wanted_precision();

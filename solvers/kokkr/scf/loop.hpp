@@ -5,11 +5,15 @@
 // the residual can fall smoothly, and the last iterations check them again.
 #pragma once
 
+#include <kokkr/problem/green_problem.hpp>
 #include <kokkr/problem/scf_results.hpp>
 #include <kokkr/problem/scf_state.hpp>
 #include <kokkr/scf/mixer.hpp>
 
 namespace kokkr::detail {
+
+/// What a loop holds for each sphere and spin, with a full history of the mixer.
+inline constexpr double sphere_bytes = 45e3;
 
 /// All functions but the accessors are collective.
 class ScfLoop : NoCopy {
@@ -20,7 +24,11 @@ class ScfLoop : NoCopy {
   /// Begins anew; see start.hpp.
   void start(const ScfResults* earlier);
 
-  /// Or goes on. The state has the rows of `own_spheres`.
+  /// Leaves out the rough iterations, and tells what the next one solves. It has the potentials of
+  /// this rank's spheres.
+  GreenProblem skip_to_precise();
+
+  /// Goes on, in place of a start. The state has the rows of `own_spheres`.
   void restore(const ScfState& state);
   /// It is good until the loop changes.
   ScfState state() const;
