@@ -27,7 +27,7 @@ struct RoundMatrix {
   }
 };
 
-struct Round {
+struct RoundReal {
   KOKKOS_FUNCTION void operator()(const double& exact, float& rounded) const {
     rounded = static_cast<float>(exact);
   }
@@ -82,7 +82,8 @@ class RoundedSystem {
 
   /// Makes the active columns of the exact scratch vector the right-hand side.
   void take_residual() const {
-    exchange<Round>("kokkr::round_residual", exact_.scratch, *workspace.b, exact_.controls.data());
+    exchange<RoundReal>("kokkr::round_residual", exact_.scratch, *workspace.b,
+                        exact_.controls.data());
   }
 
   /// Moves what the active columns have gained into the exact X.
@@ -110,7 +111,7 @@ class RoundedSystem {
     workspace.diagonal = Access::make<BlockVector<float, Space>>(workspace.space, x.pattern,
                                                                  x.block_rows, 1, Initial::any);
     workspace.adds_diagonal = true;
-    exchange<Round>("kokkr::round_diagonal", *exact_.diagonal, *workspace.diagonal, nullptr);
+    exchange<RoundReal>("kokkr::round_diagonal", *exact_.diagonal, *workspace.diagonal, nullptr);
   }
 
   template <class Exchange>
