@@ -54,16 +54,34 @@ void expect_right_in_double(const System& system) {
   EXPECT_LE(std::abs(found.forms.blocks[0] - exact), 1e-7 * std::max(1.0, std::abs(exact)));
 }
 
+/// Returns whether it ended in double precision.
+bool expect_same_as_double(const System& system) {
+  const Values exact = solve_forms(system, 1e-12, detail::Rounding::never).forms.blocks;
+  const Rounded found = solve_forms(system, 1e-9, detail::Rounding::allowed);
+  EXPECT_LE(distance(found.forms.blocks, exact),
+            1e-9 * std::max(1.0, distance(exact, Values(exact.size()))));
+  return found.ended_in_double;
+}
+
+/// Positive definite and real but for two phases, so that no recurrence comes near a breakdown.
+System made_definite(System system) {
+  Blocks& a = system.a;
+  for (int row = 0; row < a.pattern.rows(); ++row) {
+    const int block = blocks_in(a.pattern, row).at(row);
+    for (int k = 0; k < a.rows; ++k) a.values[a.index(block, k, k)] += 1;
+  }
+  for (Scalar& value : a.values) value = value.real() * Scalar(0.8, 0.6);
+  for (Scalar& value : system.b.values) value = value.real() * Scalar(0.28, -0.96);
+  return system;
+}
+
 TEST(Rounding, ReachesTheAccuracyWithAnyPadding) {
   const bool rounds = detail::default_machine()->capacity().rounds;
   for (const int size : {1, 4, 9, 16, 25}) {
+    SCOPED_TRACE(size);
     const System system = random_system(size, {6, 2, size, size}, true);
-    const Values exact = solve_forms(system, 1e-12, detail::Rounding::never).forms.blocks;
-    const Rounded found = solve_forms(system, 1e-9, detail::Rounding::allowed);
-    EXPECT_NE(found.ended_in_double, rounds) << size;
-    EXPECT_LE(distance(found.forms.blocks, exact),
-              1e-9 * std::max(1.0, distance(exact, Values(exact.size()))))
-        << size;
+    expect_same_as_double(system);
+    EXPECT_NE(expect_same_as_double(made_definite(system)), rounds);
   }
 }
 

@@ -2,15 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <stdexcept>
 
 namespace kokkr::test {
-namespace {
 
-using Long = std::complex<long double>;
-
-/// The block of each row in one block column.
 std::map<int, int> blocks_in(const BlockPattern& pattern, int column) {
   std::map<int, int> blocks;
   for (int row = 0; row < pattern.rows(); ++row) {
@@ -20,6 +15,10 @@ std::map<int, int> blocks_in(const BlockPattern& pattern, int column) {
   }
   return blocks;
 }
+
+namespace {
+
+using Long = std::complex<long double>;
 
 /// Calls `visit(block of Y, stored block of A, block of X)` for each product of one source.
 template <class Visit>

@@ -1,6 +1,7 @@
 // Block-sparse systems on the host, and the plain twins of the fast kernels.
 #pragma once
 
+#include <map>
 #include <random>
 #include <vector>
 
@@ -32,6 +33,9 @@ struct System {
   BlockSharing sharing = {};
   std::vector<int> member = {};
 };
+
+/// The block of each row in one block column.
+std::map<int, int> blocks_in(const BlockPattern& pattern, int column);
 
 Values random_values(std::mt19937& random, std::size_t size);
 
