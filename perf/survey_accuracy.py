@@ -18,6 +18,7 @@ ACCURACIES = (1e-2, 1e-4, 1e-7, 1e-10)
 CONSTANTS = {"fcc": 6.8, "bcc": 5.5, "sc": 4.6, "hcp": 5.0}
 CLUSTERS = {"fcc": 13, "bcc": 15, "sc": 19, "hcp": 13}
 ENERGIES = 10
+SOLVED = (0, 5, 6)  # the last two outcomes find fault with the zone, and none with the solve
 
 
 def random_crystal(draw: random.Random, nearest: float) -> str:
@@ -49,7 +50,7 @@ def solve(text: str) -> tuple[NDArray[np.complex128], NDArray[np.bool_]]:
         if run.returncode not in (0, 3):
             raise SystemExit(run.stderr)
         with h5py.File(Path(folder) / "out.h5") as file:
-            return file["green"][0, :, 0], file["status"][0, :, 0] == 0
+            return file["green"][0, :, 0], np.isin(file["status"][0, :, 0], SOLVED)
 
 
 def main() -> None:
