@@ -59,6 +59,18 @@ TEST(Accuracy, HoldsWhereTheGainGrowsLate) {
   expect_within_accuracy(problem);
 }
 
+// Rounding makes this solve five times as long, and hides an error behind a small residual.
+TEST(Accuracy, HoldsWhereSinglePrecisionLosesADirection) {
+  GreenProblem problem = well_crystal({Lattice::hcp, 4.544265071947411}, 2, 198,
+                                      {{0.9458721971588842, 0.006112339691963584}});
+  problem.potentials.species[0].potentials = {SquareWell{-2.223824228929865}};
+  problem.options.sources = {0};
+  const Values found = green(problem).green;
+  problem.options.tolerance = 1e-9;
+  const Values exact = green(problem).green;
+  EXPECT_LE(distance(found, exact), 1e-7 * distance(exact, Values(exact.size())));
+}
+
 TEST(Accuracy, HoldsWithTfqmr) {
   GreenProblem problem = well_crystal({Lattice::sc, 4.8}, 2, 123, line(0.1, 1.2, 5, 0.01));
   problem.options.method = Method::tfqmr;

@@ -25,6 +25,10 @@ double extra_margin(Method method, double accuracy) {
 /// Long recurrences wander further, with the rounding. From here on the margin grows, up to twice.
 constexpr double long_run = 60;
 
+/// In single precision, a long recurrence can lose a direction in which A is nearly singular, and
+/// its residual then falls while its error stays. From here on the margin grows, up to ninefold.
+constexpr double long_rounded_run = 400;
+
 /// The first look is at this many times sqrt(accuracy), about one digit before the last.
 constexpr double first_look = 10;
 
@@ -37,9 +41,10 @@ constexpr double rounding_floor = 64;
 /// One source's successive corrected blocks.
 class Estimator {
  public:
-  Estimator(const Scalar* constant, int size, double margin)
+  Estimator(const Scalar* constant, int size, double margin, bool rounded)
       : size_(size),
         margin_(margin),
+        rounded_(rounded),
         constant_(constant),
         block_(constant, constant + std::ptrdiff_t{size} * size) {}
 
@@ -81,7 +86,8 @@ class Estimator {
   double error() const {
     if (squared_residual_ == 0) return floor_;
     if (measurements_ == 0) return std::numeric_limits<double>::infinity();
-    const double margin = margin_ * std::clamp(iterations_ / long_run, 1.0, 2.0);
+    double margin = margin_ * std::clamp(iterations_ / long_run, 1.0, 2.0);
+    if (rounded_) margin *= std::pow(std::clamp(iterations_ / long_rounded_run, 1.0, 3.0), 2);
     return floor_ + margin * gain_ * squared_residual_ / norm_;
   }
 
@@ -99,6 +105,7 @@ class Estimator {
  private:
   int size_;
   double margin_;
+  bool rounded_;  // at least at first
   const Scalar* constant_;
   std::vector<Scalar> block_, earlier_;
   double squared_residual_ = 1, earlier_residual_ = 1;
@@ -109,10 +116,11 @@ class Estimator {
 
 class Accuracy : public Criterion {
  public:
-  Accuracy(const std::vector<Scalar>& constants, int size, Method method, double accuracy)
-      : size_(size), accuracy_(accuracy) {
+  Accuracy(const std::vector<Scalar>& constants, const Engine& engine, Method method,
+           double accuracy)
+      : size_(engine.block_columns()), accuracy_(accuracy) {
     for (std::size_t k = 0; k < constants.size(); k += block_size()) {
-      sources_.emplace_back(&constants[k], size, extra_margin(method, accuracy));
+      sources_.emplace_back(&constants[k], size_, extra_margin(method, accuracy), engine.rounds());
     }
   }
 
@@ -174,7 +182,7 @@ class Accuracy : public Criterion {
 
 Forms forms_to_accuracy(Engine& engine, const SolveOptions& options,
                         const std::vector<Scalar>& constants, double accuracy) {
-  Accuracy criterion(constants, engine.block_columns(), options.method, accuracy);
+  Accuracy criterion(constants, engine, options.method, accuracy);
   return criterion.results(converge(engine, options, criterion));
 }
 
@@ -190,8 +198,7 @@ Forms forms_to_tolerance(Engine& engine, const SolveOptions& options,
   for (int c = 0; c < count(all); ++c) {
     columns.push_back({report.columns[c], true, 1 / engine.controls()[c].scale});
   }
-  Accuracy criterion(constants, engine.block_columns(), options.method,
-                     std::pow(options.tolerance, 2));
+  Accuracy criterion(constants, engine, options.method, std::pow(options.tolerance, 2));
   criterion.judge(engine, columns);
   return criterion.results(std::move(report));
 }
