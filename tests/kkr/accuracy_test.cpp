@@ -64,6 +64,7 @@ TEST(Accuracy, HoldsWhereSinglePrecisionLosesADirection) {
   GreenProblem problem = well_crystal({Lattice::hcp, 4.544265071947411}, 2, 198,
                                       {{0.9458721971588842, 0.006112339691963584}});
   problem.potentials.species[0].potentials = {SquareWell{-2.223824228929865}};
+  problem.options.wall = Wall::hard;
   problem.options.sources = {0};
   const Values found = green(problem).green;
   problem.options.tolerance = 1e-9;
