@@ -25,11 +25,10 @@ struct Part {
   double solves;
 };
 
-detail::Choices choices_of(const GreenProblem& problem, const GreenOptions& options) {
-  const detail::Geometry geometry(problem.structure, options);
+detail::Choices choices_of(const detail::Geometry& geometry, const GreenProblem& problem) {
   return detail::first_choices(
       geometry, problem.energies,
-      {geometry, problem.potentials, problem.energies, options.wanted_precision()});
+      {geometry, problem.potentials, problem.energies, geometry.options.wanted_precision()});
 }
 
 std::vector<Part> parts_of(GreenProblem problem, std::optional<double> iterations, Run& run) {
@@ -37,7 +36,7 @@ std::vector<Part> parts_of(GreenProblem problem, std::optional<double> iteration
     run.tell("solving a few sources to count their iterations; --iterations saves that");
   if (problem.options.method == Method::automatic) problem.options.method = Method::sqmr;
   const detail::Geometry geometry(problem.structure, problem.options);
-  const detail::Choices choices = choices_of(problem, problem.options);
+  const detail::Choices choices = choices_of(geometry, problem);
   const Energies all = std::move(problem.energies);
   std::vector<Part> parts;
   for (const auto& [choice, chosen] : choices) {
@@ -160,7 +159,7 @@ Subject from_scf(const io::ScfInput& input, std::optional<double> iterations,
     loop.start(input.start ? &*input.start : nullptr);
     problem = loop.skip_to_precise();
   });
-  const detail::Choices choices = choices_of(problem, problem.options);
+  const detail::Choices choices = choices_of({problem.structure, problem.options}, problem);
   detail::require(!choices.begin()->first.direct,
                   "this cell is solved directly, which the model does not cover. kokkr scf prints "
                   "the seconds of each iteration");
