@@ -40,6 +40,7 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/kkr/radial_equation.cpp
   kokkr/kkr/reference.cpp
   kokkr/kkr/scattering.cpp
+  kokkr/kkr/structure_constants.cpp
   kokkr/kkr/truncation.cpp
   kokkr/krylov/accuracy.cpp
   kokkr/krylov/dense_check.cpp
@@ -67,6 +68,7 @@ set_source_files_properties(kokkr/kkr/radial_equation.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 
 kokkr_library(solvers SOURCES
+  kokkr/dense/dense_solver.cpp
   kokkr/device/host_solver.cpp
   kokkr/device/machine.cpp
   kokkr/eigen/eigensolver.cpp

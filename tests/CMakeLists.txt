@@ -94,6 +94,7 @@ target_sources(kokkr-tests PRIVATE
   kkr/accuracy_test.cpp
   kkr/batches_test.cpp
   kkr/contour_test.cpp
+  kkr/dense_test.cpp
   kkr/direct_test.cpp
   kkr/green_test.cpp
   kkr/k_points_test.cpp

@@ -31,6 +31,7 @@ class SmallMachine : public detail::Machine {
     stencils = a.stored_blocks;
     return std::make_unique<Deferred>(*this, a);
   }
+  detail::DenseSolver* dense_solver() override { return nullptr; }
   int group_size() const override { return real_->group_size(); }
   detail::Capacity capacity() const override { return {{bytes_, 1e9}, 1e12, loads_beside_}; }
   double stored_bytes(int rows, int width) const override {

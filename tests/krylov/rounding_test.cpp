@@ -38,7 +38,7 @@ Rounded solve_forms(const System& system, double accuracy, detail::Rounding roun
   load(detail::System::Part::b, system.b);
 
   detail::Engine& engine = loaded->engine(rounding);
-  EXPECT_EQ(engine.rounds(), rounding == detail::Rounding::allowed && machine->capacity().rounds);
+  EXPECT_EQ(engine.rounds(), rounding == detail::Rounding::allowed);
   SolveOptions options;
   options.method = Method::sqmr;
   const Values zeros(static_cast<std::size_t>(x.scalar_columns()) * x.block_columns);
@@ -76,12 +76,11 @@ System made_definite(System system) {
 }
 
 TEST(Rounding, ReachesTheAccuracyWithAnyPadding) {
-  const bool rounds = detail::default_machine()->capacity().rounds;
   for (const int size : {1, 4, 9, 16, 25}) {
     SCOPED_TRACE(size);
     const System system = random_system(size, {6, 2, size, size}, true);
     expect_same_as_double(system);
-    EXPECT_NE(expect_same_as_double(made_definite(system)), rounds);
+    EXPECT_FALSE(expect_same_as_double(made_definite(system)));
   }
 }
 

@@ -37,6 +37,16 @@ KOKKOS_FORCEINLINE_FUNCTION T squared_norm(const Complex<T>& a) {
 }
 
 template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Complex<T> conjugate(const Complex<T>& a) {
+  return {a.re, -a.im};
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Complex<T> inverse(const Complex<T>& a) {
+  return 1 / squared_norm(a) * conjugate(a);
+}
+
+template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T absolute(const T& a) {
   return a < 0 ? -a : a;
 }

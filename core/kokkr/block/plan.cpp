@@ -1,18 +1,19 @@
 
 #include <kokkr/base/error.hpp>
 #include <kokkr/block/plan.hpp>
-#include <kokkr/block/tile/tensor_tile.hpp>
+#include <kokkr/block/tile/tensor_core.hpp>
 
 namespace kokkr::detail {
 
 template <class Real, class Space>
 Tile choose_tile(Tile wanted) {
-  const bool tensor = has_tensor_cores && std::is_same_v<Real, double>;
-  const Tile best = on_host<Space> ? Tile::vector : tensor ? Tile::tensor : Tile::portable;
+  const Tile best = on_host<Space>     ? Tile::vector
+                    : has_tensor_cores ? Tile::tensor
+                                       : Tile::portable;
   if (wanted == Tile::automatic) return best;
   if (wanted == best || wanted == Tile::portable) return wanted;
   throw InputError("the " + std::string(name(wanted)) + " tile does not run on " + Space::name() +
-                   " in this precision and build");
+                   " in this build");
 }
 
 template <class Real, class Space>
@@ -26,7 +27,6 @@ Plan<Real, Space>::Plan(const Space& space, const MatrixShape* a, VectorShape x,
   pairs = array_from(space, "kokkr::pairs", schedule.pairs);
   zone_start = array_from(space, "kokkr::zone_start", schedule.zone_start);
   zone_block = array_from(space, "kokkr::zone_block", schedule.zone_block);
-  streams_a = a != nullptr && count(schedule.pairs) / 2 < a->stored_blocks * a->sharing.members;
   flops.resize(vector.pattern.columns());
   const double pair_flops = 8.0 * vector.block_rows * vector.block_rows * vector.block_columns;
   for (const Task& task : schedule.tasks) {

@@ -34,8 +34,7 @@ struct Plan {
         zone_start(other.zone_start),
         zone_block(other.zone_block),
         flops(other.flops),
-        largest_zone(other.largest_zone),
-        streams_a(other.streams_a) {}
+        largest_zone(other.largest_zone) {}
 
   std::optional<MatrixShape> matrix;
   VectorShape vector;
@@ -45,7 +44,6 @@ struct Plan {
   Array<int, Space> zone_start, zone_block;
   std::vector<double> flops;  // of one application, for each source
   int largest_zone = 0;
-  bool streams_a = false;  // see TileInput
 };
 
 }  // namespace kokkr::detail

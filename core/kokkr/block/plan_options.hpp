@@ -12,7 +12,7 @@ enum class Tile {
   automatic,  ///< the fastest that the execution space has
   vector,     ///< vector registers; on every CPU
   portable,   ///< plain Kokkos; anywhere
-  tensor,     ///< FP64 tensor cores; on Ampere and later GPUs
+  tensor,     ///< tensor cores; on Ampere and later GPUs
 };
 
 constexpr std::string_view name(Tile tile) {

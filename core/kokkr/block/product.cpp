@@ -9,11 +9,12 @@ namespace detail {
 template <class Real>
 struct StoreProduct {
   static constexpr bool multiplies = true;
+  static constexpr bool is_frequent = std::is_same_v<Real, double>;
   static constexpr int sums = 0;
   Real* y;
 
   KOKKOS_FUNCTION static bool active(int /*column*/) { return true; }
-  Upcoming<Real> upcoming() const { return {{y}}; }
+  KOKKOS_FUNCTION Upcoming<Real> upcoming() const { return {{y}}; }
   KOKKOS_FUNCTION auto on_column(const Task& /*task*/, int /*column*/) const {
     return
         [this](const auto& place, const auto& product, auto& /*sums*/) { place.store(y, product); };

@@ -74,7 +74,8 @@ BlockStorage<Real, Space>::BlockStorage(const Space& space, const std::string& l
     require_memory(bytes, free_bytes(space), label);
 
   const int plane = plane_size<Real, Space>(operand, rows, columns);
-  values_ = uninitialized<Real>(space, label, std::size_t{2} * blocks * plane);
+  const std::size_t reals = std::size_t{2} * blocks * plane;
+  values_ = {uninitialized<Real>(space, label, reals + overhang), std::pair(std::size_t{0}, reals)};
   elements_ = {values_,
                array_from(space, "kokkr::element_offsets", offsets(operand, rows, columns)),
                columns, plane};

@@ -3,6 +3,7 @@
 //
 //   struct Step {
 //     static constexpr bool multiplies = true;  // false for a plain pass over vectors
+//     static constexpr bool is_frequent = true; // worth a kernel for each usual block size
 //     static constexpr int sums = 1;            // per scalar column, at most max_sums
 //     bool active(int column) const;            // other columns are left untouched
 //     Upcoming<Real> upcoming() const;          // a hint, if it multiplies
@@ -30,7 +31,6 @@ TileInput<Real> tile_input(const Plan<Real, Space>& plan, const Factors<Real>& f
           plan.vector.pattern.blocks(),
           plan.vector.block_rows,
           plan.vector.block_columns,
-          plan.streams_a,
           factors,
           running,
           partials};
@@ -57,16 +57,22 @@ void sweep_with(const Space& space, const char* label, const TileInput<Real>& in
 /// With fewer tasks than this, a GPU runs them all at once and has room to spare.
 inline constexpr int few_tasks = 2000;
 
-template <int Size, class Space, class Step>
-void tensor_sweep(const Space& space, const char* label, const TileInput<double>& input,
+template <class Space, class Real, class Step>
+void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& input,
                   const Step& step) {
-  if constexpr (Step::multiplies && Step::sums > 0) {
-    sweep_with<TensorTile<Space, Size, true>>(space, label, input, step);
-  } else if (input.task_count < few_tasks) {
-    sweep_with<TensorTile<Space, Size, (Step::multiplies && Size > 0)>>(space, label, input, step);
-  } else {
-    sweep_with<TensorTile<Space, Size, false>>(space, label, input, step);
+  const auto with = [&](auto shape) {
+    sweep_with<TensorTile<Real, Space, decltype(shape)>>(space, label, input, step);
+  };
+  constexpr bool single = std::is_same_v<Real, float>;
+  const int size = input.rows == input.columns ? input.rows : 0;
+  if (input.rows <= narrow_rows)
+    return sweep_with<NarrowTensorTile<Real, Space>>(space, label, input, step);
+  if constexpr (Step::is_frequent) {
+    if (size == 9) return with(TensorShape<9, 2, 2, (single ? 5 : 4)>());
+    if (size == 25) return with(TensorShape<25, 4, 2, 3>());
   }
+  if (size == 16) return with(TensorShape<16, 2, 4, (single || Step::sums < 2 ? 4 : 3)>());
+  with(TensorShape<0, 2, 2, 3>());
 }
 
 template <class Space, class Real, class Step>
@@ -77,14 +83,8 @@ void sweep(const Space& space, const char* label, Tile tile, const TileInput<Rea
     sweep_with<PortableTile<Real, Space>>(space, label, input, step);
   } else if constexpr (on_host<Space>) {
     sweep_with<VectorTile<Real, Space>>(space, label, input, step);
-  } else if constexpr (has_tensor_cores && std::is_same_v<Real, double>) {
-    if (input.rows <= narrow_rows) {
-      sweep_with<NarrowTensorTile<Space>>(space, label, input, step);
-    } else if (input.rows == 16 && input.columns == 16) {
-      tensor_sweep<16>(space, label, input, step);
-    } else {
-      tensor_sweep<0>(space, label, input, step);
-    }
+  } else if constexpr (has_tensor_cores) {
+    tensor_sweep(space, label, input, step);
   }
 }
 

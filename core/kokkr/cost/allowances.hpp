@@ -41,6 +41,20 @@ inline constexpr int batches_on_gpu = 3;
 /// Of the pinned buffer through which blocks go to a GPU.
 inline constexpr std::size_t staged_bytes = 1 << 26;
 
+/// Of one system of a DenseSolver: its blocks twice, its waves, and the tables of its plane waves.
+constexpr double dense_bytes(double stored_bytes, int lmax, double sites, double plane_waves) {
+  const double waves = (2 * lmax + 1) * (2 * lmax + 1);
+  return sites * (sites + 1) * (2 * stored_bytes + 16 * waves + 2 * sizeof(Pair)) +
+         plane_waves * (16 * sites + 8 * waves + 100);
+}
+
+/// As many as fit the `bytes`, but no more than keep a GPU busy.
+constexpr int dense_systems(double bytes, double each, int sites) {
+  constexpr double ample_sites = 3000, ample_bytes = 4e9;
+  return static_cast<int>(
+      std::min(bytes / each, std::max(1.0, std::min(ample_sites / sites, ample_bytes / each))));
+}
+
 /// On the host while a batch is planned, for each block of A.
 inline constexpr double planning_bytes_per_link = 130;
 

@@ -24,31 +24,15 @@ std::vector<std::pair<Vector3, double>> sphere_rule(int half) {
 
 SolidHarmonics::SolidHarmonics(int lmax) : lmax_(lmax) {
   for (int m = 0; m <= lmax; ++m) {
-    sectoral_.push_back(std::sqrt(m == 0 ? 1 / (4 * pi) : (2 * m + 1.0) / (m == 1 ? 1 : 2 * m)));
+    const double sectoral = std::sqrt(m == 0 ? 1 / (4 * pi) : (2 * m + 1.0) / (m == 1 ? 1 : 2 * m));
     const auto coupling = [m](int l) { return std::sqrt((l * l - m * m) / (4.0 * l * l - 1)); };
-    for (int l = m; l <= lmax; ++l) {
-      rise_.push_back(1 / coupling(l + 1));
-      fall_.push_back(l > m ? coupling(l) : 0);
-    }
+    for (int l = m; l <= lmax; ++l)
+      factors_.push_back({sectoral, 1 / coupling(l + 1), l > m ? coupling(l) : 0});
   }
 }
 
 void SolidHarmonics::operator()(const Vector3& r, double* values) const {
-  const double squared = dot(r, r);
-  double re = 1;  // of the normalised (x + i y)^m
-  double im = 0;
-  for (int m = 0, step = 0; m <= lmax_; ++m) {
-    re *= sectoral_[m];
-    im *= sectoral_[m];
-    double lower = 0;
-    double polar = 1;
-    for (int l = m; l <= lmax_; ++l, ++step) {
-      values[l * l + l - m] = polar * im;
-      values[l * l + l + m] = polar * re;  // last, for m = 0
-      lower = std::exchange(polar, (r.z * polar - fall_[step] * squared * lower) * rise_[step]);
-    }
-    im = std::exchange(re, re * r.x - im * r.y) * r.y + im * r.x;
-  }
+  evaluate(lmax_, factors_.data(), r, values);
 }
 
 std::vector<double> real_harmonics(int lmax, const Vector3& direction) {

@@ -21,14 +21,47 @@ std::vector<double> real_harmonics(int lmax, const Vector3& direction);
 /// r^l Y_L, which is a polynomial, for many vectors.
 class SolidHarmonics {
  public:
+  /// Of one step of the recurrences, by m and then l.
+  struct Factors {
+    double sectoral, rise, fall;
+  };
+
   explicit SolidHarmonics(int lmax);
 
   int size() const { return (lmax_ + 1) * (lmax_ + 1); }
   void operator()(const Vector3& r, double* values) const;
 
+  /// The same for a kernel, which brings a copy of the factors.
+  const std::vector<Factors>& factors() const { return factors_; }
+#ifdef __CUDACC__
+  __host__ __device__
+#endif
+      static void
+      evaluate(int lmax, const Factors* step, const Vector3& r, double* values) {
+    const double squared = r.x * r.x + r.y * r.y + r.z * r.z;
+    double re = 1;  // of the normalised (x + i y)^m
+    double im = 0;
+    for (int m = 0; m <= lmax; ++m) {
+      re *= step->sectoral;
+      im *= step->sectoral;
+      double lower = 0;
+      double polar = 1;
+      for (int l = m; l <= lmax; ++l, ++step) {
+        values[l * l + l - m] = polar * im;
+        values[l * l + l + m] = polar * re;  // last, for m = 0
+        const double higher = (r.z * polar - step->fall * squared * lower) * step->rise;
+        lower = polar;
+        polar = higher;
+      }
+      const double next_re = re * r.x - im * r.y;
+      im = re * r.y + im * r.x;
+      re = next_re;
+    }
+  }
+
  private:
   int lmax_;
-  std::vector<double> sectoral_, rise_, fall_;  // the factors of the recurrences
+  std::vector<Factors> factors_;
 };
 
 /// D as [L][L'], with Y_L(turn(r)) = sum D_LL' Y_L'(r), for a rotation or a reflection.

@@ -28,6 +28,11 @@ class KokkosMachine final : public Machine {
 
   std::unique_ptr<System> new_system(const MatrixShape& a) override;
 
+  DenseSolver* dense_solver() override {
+    if (!on_host<Space> && !dense_) dense_ = make_dense_solver(capacity_.dense_bytes(), tile);
+    return dense_.get();
+  }
+
   int group_size() const override { return sources_in_group(!on_host<Space>); }
   Capacity capacity() const override { return capacity_; }
 
@@ -84,6 +89,7 @@ class KokkosMachine final : public Machine {
   GpuTurns* turns_;
   HostThreads threads_;
   Pinned pinned_;
+  std::unique_ptr<DenseSolver> dense_;
 };
 
 template <class Real, class Space>

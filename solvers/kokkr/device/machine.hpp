@@ -6,6 +6,7 @@
 #include <optional>
 
 #include <kokkr/block/plan_options.hpp>
+#include <kokkr/dense/dense_solver.hpp>
 #include <kokkr/device/resources.hpp>
 #include <kokkr/krylov/engine.hpp>
 #include <kokkr/parallel/placement.hpp>
@@ -44,6 +45,9 @@ class Machine : public Resources {
  public:
   /// Its arrays are kept for the next system when it is gone.
   virtual std::unique_ptr<System> new_system(const MatrixShape& a) = 0;
+
+  /// For one thread at a time. Null on a CPU, where LAPACK is the faster.
+  virtual DenseSolver* dense_solver() = 0;
 
   /// For make_schedule.
   virtual int group_size() const = 0;

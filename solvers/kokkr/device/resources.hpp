@@ -9,18 +9,20 @@ namespace kokkr::detail {
 
 struct Capacity {
   MemoryBudget memory;
-  double ample_bytes;   // of a batch that keeps the machine busy; larger ones gain nothing
-  bool loads_beside;    // another thread may load a batch while one is solved
-  bool rounds = false;  // where that is allowed; see Rounding
+  double ample_bytes;  // of a batch that keeps the machine busy; larger ones gain nothing
+  bool loads_beside;   // another thread may load a batch while one is solved
 
   /// That are on the device at one time.
   int systems() const { return loads_beside ? batches_on_gpu : 1; }
+
+  /// For a DenseSolver, beside the batches.
+  double dense_bytes() const { return (memory.free_on_device - memory.device_bytes()) / 2; }
 };
 
 /// A CPU gains from its caches. Its one memory has a part for the batch, and a part for the rows,
 /// the plans and the results.
 inline Capacity cpu_capacity(double free_bytes, int threads) {
-  return {{0.6 * free_bytes, 0.4 * free_bytes}, 16e6 * threads, false, true};
+  return {{0.6 * free_bytes, 0.4 * free_bytes}, 16e6 * threads, false};
 }
 
 /// A GPU needs long kernels, and other work while the slowest end.

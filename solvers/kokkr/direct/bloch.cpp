@@ -12,6 +12,10 @@ constexpr int most_tasks = 256;
 /// With more, it pays to find their blocks on the diagonal alone.
 constexpr std::size_t most_whole_columns = 100;
 
+/// A device gains only where a k-point costs the host this many flops, and this part of the
+/// device's own, which knows no mirrors.
+constexpr double least_device_flops = 1e8, least_host_share = 0.03;
+
 void add_values(const std::vector<Scalar>& terms, std::vector<Scalar>& sums) {
   std::transform(terms.begin(), terms.end(), sums.begin(), sums.begin(), std::plus<>());
 }
@@ -106,6 +110,12 @@ bool BlochSolver::embeds() const {
   return pairs_.empty() && !mirrors_.split() && columns_.size() * size_ > most_whole_columns;
 }
 
+double BlochSolver::flops_at_one_k() const {
+  const auto size = static_cast<double>(size_);
+  return embeds() ? OwnBlocks::flops(geometry_.structure.sites() * size, count(columns_) * size)
+                  : mirrors_.flops(count(columns_));
+}
+
 void BlochSolver::add_point(const BlochMatrix& matrix, const std::vector<Scalar>& t,
                             const KPoint& point, const ForEach& for_each, MeshMean& sum) const {
   const std::size_t order = t.size();
@@ -194,9 +204,7 @@ MeshMean BlochSolver::mean(const BlochMatrix& matrix, const std::vector<Scalar>&
   const ReducedMesh& reduced_mesh = reduced(mesh);
   const std::vector<KPoint>& points = reduced_mesh.points;
   const double order = count(t);
-  const double each = embeds()
-                          ? OwnBlocks::flops(order, count(columns_) * static_cast<double>(size_))
-                          : mirrors_.flops(count(columns_));
+  const double each = flops_at_one_k();
   const double bytes = 3 * order * order * sizeof(Scalar);
   const double fitting = bytes < 1e7 ? most_tasks : free_host_bytes() / 2 / bytes;
   if (fitting < 1) require_host_memory(bytes, "the matrix of the cell");
@@ -225,6 +233,57 @@ MeshMean BlochSolver::mean(const BlochMatrix& matrix, const std::vector<Scalar>&
     }
   }
   flops += each * count(points);
+  return completed(std::move(sum), reduced_mesh);
+}
+
+int BlochSolver::most_systems(const DenseSolver& device, const LatticeSum& sum) const {
+  constexpr double spare = 1.1;  // other k may have more
+  return device.most_systems(geometry_.options.lmax, geometry_.structure.sites(),
+                             spare * count(sum.as_dense(Vector3{0, 0, 0}).plane_waves));
+}
+
+bool BlochSolver::takes(const DenseSolver& device, const LatticeSum& sum) const {
+  const double order = geometry_.structure.sites() * static_cast<double>(size_);
+  return pairs_.empty() && sum.suits_device() &&
+         flops_at_one_k() >
+             std::max(least_device_flops, least_host_share * dyson_flops(order, order / 3)) &&
+         most_systems(device, sum) > 0;
+}
+
+MeshMean BlochSolver::mean(DenseSolver& device, const LatticeSum& lattice_sum,
+                           const std::vector<Scalar>& t, const KMesh& mesh, const ForEach& for_each,
+                           const std::function<void()>& check) {
+  const ReducedMesh& reduced_mesh = reduced(mesh);
+  const std::vector<KPoint>& points = reduced_mesh.points;
+  const std::size_t elements = size_ * size_;
+  const int most = most_systems(device, lattice_sum);
+  MeshMean sum = zero();
+  for (int first = 0, size = 0; first < count(points); first += size) {
+    check();
+    size = even_part(count(points) - first, most);
+    std::vector<DensePoint> some(size);
+    for_each(size, [&](int k) { some[k] = lattice_sum.as_dense(points[first + k].k); });
+    const DenseBlocks found = device.own_blocks(some);
+    for (int k = 0; k < size; ++k) {
+      if (!found.holds(k)) {
+        check();
+        add_point(std::cref(lattice_sum), t, points[first + k], for_each, sum);
+        continue;
+      }
+      sum.residual = std::max(sum.residual, found.residuals[k]);
+      Scalar* value = sum.green.data();
+      for (const int site : columns_) {
+        const Scalar* block = &found.values[(k * geometry_.structure.sites() + site) * elements];
+        for (std::size_t at = 0; at < elements; ++at)
+          *value++ += points[first + k].weight * block[at];
+      }
+    }
+  }
+  flops += dyson_flops(count(t), count(t) / 3.0) * count(points);
+  return completed(std::move(sum), reduced_mesh);
+}
+
+MeshMean BlochSolver::completed(MeshMean sum, const ReducedMesh& mesh) const {
   for (Scalar* block = sum.green.data(); block < sum.green.data() + sum.green.size();
        block += size_ * size_) {
     for (std::size_t i = 0; i < size_; ++i) {  // reversing k transposes a site's own block
@@ -233,8 +292,8 @@ MeshMean BlochSolver::mean(const BlochMatrix& matrix, const std::vector<Scalar>&
             (block[i * size_ + j] + block[j * size_ + i]) / 2.0;
     }
   }
-  sum.green = symmetrised(sum.green, turned_sources_, reduced_mesh);
-  sum.off_diagonal = symmetrised(sum.off_diagonal, turned_pairs_, reduced_mesh);
+  sum.green = symmetrised(sum.green, turned_sources_, mesh);
+  sum.off_diagonal = symmetrised(sum.off_diagonal, turned_pairs_, mesh);
   return sum;
 }
 

@@ -32,6 +32,11 @@ class BlochSolver {
   MeshMean mean(const BlochMatrix& matrix, const std::vector<Scalar>& t, const KMesh& mesh,
                 const ForEach& for_each, const std::function<void()>& check);
 
+  /// The same from a device that has been given the sum's cell, if that `takes` it.
+  MeshMean mean(DenseSolver& device, const LatticeSum& sum, const std::vector<Scalar>& t,
+                const KMesh& mesh, const ForEach& for_each, const std::function<void()>& check);
+  bool takes(const DenseSolver& device, const LatticeSum& sum) const;
+
   /// G_LL of each source at one k, as [source][L].
   std::vector<Scalar> diagonal_at(const BlochMatrix& matrix, const std::vector<Scalar>& t,
                                   const Vector3& k) const;
@@ -46,6 +51,10 @@ class BlochSolver {
 
   const ReducedMesh& reduced(const KMesh& mesh);
   MeshMean zero() const;
+  double flops_at_one_k() const;
+  int most_systems(const DenseSolver& device, const LatticeSum& sum) const;
+  /// Adds what symmetry has spared.
+  MeshMean completed(MeshMean sum, const ReducedMesh& mesh) const;
   /// Whether it takes `OwnBlocks` in place of whole columns.
   bool embeds() const;
   /// Adds to the blocks of `columns_` and to those of `pairs_`.

@@ -30,6 +30,10 @@ class DirectSolver::PointSolver {
         free_space_(geometry_, point.value, for_each_) {
     if (solver.reference_)
       screened_ = screened_matrix(geometry_, *solver.reference_, point.value, for_each_);
+    DenseSolver* device = solver.setting_.machine->dense_solver();
+    if (screened_ || device == nullptr || !solver.bloch_.takes(*device, free_space_)) return;
+    device_ = device;
+    device->set_cell(geometry_.options.lmax, free_space_.as_dense(t_of_all_rows(false), for_each_));
   }
 
   Records solve() {
@@ -77,8 +81,12 @@ class DirectSolver::PointSolver {
   }
 
   Records on_mesh(const KMesh& mesh, bool screened) {
-    const MeshMean mean = solver_.bloch_.mean(screened ? screened_ : std::cref(free_space_),
-                                              t_of_all_rows(screened), mesh, for_each_, check_);
+    const std::vector<Scalar> t = t_of_all_rows(screened);
+    BlochSolver& bloch = solver_.bloch_;
+    const MeshMean mean =
+        device_ != nullptr
+            ? bloch.mean(*device_, free_space_, t, mesh, for_each_, check_)
+            : bloch.mean(screened ? screened_ : std::cref(free_space_), t, mesh, for_each_, check_);
     const RecordLayout layout(geometry_.options);
     const std::size_t size = geometry_.options.block_size();
     const std::size_t others = layout.size - layout.off_diagonal;
@@ -123,6 +131,7 @@ class DirectSolver::PointSolver {
   std::function<void()> check_;
   LatticeSum free_space_;
   BlochMatrix screened_;
+  DenseSolver* device_ = nullptr;  // if it has the cell
 };
 
 DirectSolver::DirectSolver(const Geometry& base, const Setting& setting, const Division& division,
@@ -135,7 +144,7 @@ DirectSolver::DirectSolver(const Geometry& base, const Setting& setting, const D
   if (!base.options.screening.is_given() || base.options.screening.is_off()) return;
   clusters_.emplace(geometry_, 0)
       .add(first_numbers(geometry_.structure.sites()), setting.machine->for_each());
-  reference_.emplace(*clusters_, geometry_.options, cache_bytes);
+  reference_.emplace(*clusters_, geometry_.options, cache_bytes, setting.machine->dense_solver());
 }
 
 // The records of a point are stored together, so it has all or none.

@@ -69,6 +69,8 @@ LatticeSum::LatticeSum(const Geometry& geometry, Scalar energy, const ForEach& f
       near_(structure_.sites()) {
   const Split split(structure_, geometry.options.lmax, energy);
   std::tie(eta_, range_, cutoff_) = std::tie(split.eta, split.range, split.cutoff);
+  if (eta_ > 0)
+    growth_ = -16 * pi * pi / cell_measure(structure_) * std::exp(energy_ / (4 * eta_ * eta_));
   if (structure_.dimensions() == 2) find_nodes();
   for_each(structure_.sites(), [&](int site) { near_[site] = near_waves(site); });
 }
@@ -137,7 +139,8 @@ void LatticeSum::find_nodes() {
   }
 }
 
-LatticeSum::Far LatticeSum::far_waves(const Vector3& k) const {
+std::vector<Vector3> LatticeSum::far_vectors(const Vector3& k) const {
+  if (eta_ == 0) return {};
   const std::array at{k.x, k.y, k.z};
   std::array<Vector3, 3> steps{};
   std::array<Interval, 3> ranges{};
@@ -148,21 +151,29 @@ LatticeSum::Far LatticeSum::far_waves(const Vector3& k) const {
     ranges[axis] = {static_cast<int>(std::ceil(-reach - at[axis])),
                     static_cast<int>(std::floor(reach - at[axis])) + 1};
   }
-  Far far;
+  std::vector<Vector3> vectors;
   for (int a = ranges[0].first; a < ranges[0].end; ++a) {
     for (int b = ranges[1].first; b < ranges[1].end; ++b) {
       for (int c = ranges[2].first; c < ranges[2].end; ++c) {
         const Vector3 q = (a + k.x) * steps[0] + (b + k.y) * steps[1] + (c + k.z) * steps[2];
-        if (dot(q, q) <= cutoff_ * cutoff_) far.vectors.push_back(q);
+        if (dot(q, q) <= cutoff_ * cutoff_) vectors.push_back(q);
       }
     }
   }
-  const double scale = -16 * pi * pi / cell_measure(structure_);
-  const Scalar growth = scale * std::exp(energy_ / (4 * eta_ * eta_));
+  return vectors;
+}
+
+Scalar LatticeSum::far_factor(const Vector3& vector) const {
+  return growth_ * std::exp(-dot(vector, vector) / (4 * eta_ * eta_));
+}
+
+LatticeSum::Far LatticeSum::far_waves(const Vector3& k) const {
+  Far far;
+  far.vectors = far_vectors(k);
   far.harmonics.resize(far.vectors.size() * nodes_.size() * harmonics_.size());
   double* harmonics = far.harmonics.data();
   for (const Vector3& q : far.vectors) {
-    far.factors.push_back(growth * std::exp(-dot(q, q) / (4 * eta_ * eta_)));
+    far.factors.push_back(far_factor(q));
     for (const Vector3& position : structure_.positions)
       far.phases.push_back(std::polar(1.0, dot(q, position - structure_.positions[0])));
     for (const double node : nodes_)
@@ -253,7 +264,7 @@ void LatticeSum::add_near(const Vector3& k, int column, double* waves) const {
 }
 
 void LatticeSum::operator()(const Vector3& k, Scalar* matrix, const ForEach& for_each) const {
-  const Far far = eta_ > 0 ? far_waves(k) : Far{};
+  const Far far = far_waves(k);
   const std::size_t size = harmonics_.size();
   const std::size_t block = (lmax_ / 2 + 1UL) * (lmax_ / 2 + 1UL);
   const std::size_t order = block * structure_.sites();
@@ -268,6 +279,38 @@ void LatticeSum::operator()(const Vector3& k, Scalar* matrix, const ForEach& for
       constants_.add(waves.data(), matrix + block * (column * order + row), 1, order);
     }
   });
+}
+
+DenseCell LatticeSum::as_dense(const std::vector<Scalar>& t, const ForEach& for_each) const {
+  const std::size_t sites = structure_.sites();
+  const std::size_t size = harmonics_.size();
+  DenseCell cell{{{}, t}, k_, std::vector<int>(sites * sites + 1), {}, {}};
+  for (std::size_t column = 0; column < sites; ++column) {
+    cell.positions.push_back(structure_.positions[column] - structure_.positions[0]);
+    for (const Image& image : near_[column].images) ++cell.start[column * sites + image.site + 1];
+  }
+  std::partial_sum(cell.start.begin(), cell.start.end(), cell.start.begin());
+  cell.cells.resize(cell.start.back());
+  cell.waves.resize(cell.start.back() * size);
+  std::vector<int> next = cell.start;
+  for_each(structure_.sites(), [&](int column) {
+    const double* wave = near_[column].waves.data();
+    for (const auto& [row, cells] : near_[column].images) {
+      const int place = next[column * sites + row]++;
+      cell.cells[place] = {1.0 * cells[0], 1.0 * cells[1], 1.0 * cells[2]};
+      for (std::size_t index = 0; index < size; ++index)
+        cell.waves[place * size + index] = {wave[index], wave[size + index]};
+      wave += 2 * size;
+    }
+  });
+  return cell;
+}
+
+DensePoint LatticeSum::as_dense(const Vector3& k) const {
+  DensePoint point{k, {}};
+  for (const Vector3& q : far_vectors(k))
+    point.plane_waves.push_back({q, far_factor(q) / (dot(q, q) - energy_)});
+  return point;
 }
 
 }  // namespace kokkr::detail

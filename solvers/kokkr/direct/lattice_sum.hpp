@@ -27,6 +27,11 @@ class LatticeSum {
   /// A BlochMatrix.
   void operator()(const Vector3& k, Scalar* matrix, const ForEach& for_each) const;
 
+  /// The same sum in the terms of a DenseSolver, which cannot integrate across a slab.
+  bool suits_device() const { return eta_ == 0 || structure_.dimensions() == 3; }
+  DenseCell as_dense(const std::vector<Scalar>& t, const ForEach& for_each) const;
+  DensePoint as_dense(const Vector3& k) const;
+
   /// About how many waves it sums for each site, in real and in reciprocal space.
   static double terms(const Structure& structure, int lmax, Scalar energy);
 
@@ -48,6 +53,8 @@ class LatticeSum {
   std::vector<Scalar> radial_factors(double distance) const;
   Scalar own_wave() const;
   void find_nodes();
+  std::vector<Vector3> far_vectors(const Vector3& k) const;
+  Scalar far_factor(const Vector3& vector) const;
   Far far_waves(const Vector3& k) const;
   void weights_across(const Vector3& vector, Scalar damping, double height, Scalar* weights) const;
   /// The first sets [site][real, imaginary][L], and the second adds to it.
@@ -59,6 +66,7 @@ class LatticeSum {
   int lmax_;  // of the waves: twice that of the blocks
   Scalar energy_, k_;
   double eta_, range_, cutoff_;  // the last two in real and in reciprocal space
+  Scalar growth_;                // that all plane waves have in common
   SolidHarmonics harmonics_;
   StructureConstants constants_;
   std::vector<Near> near_;

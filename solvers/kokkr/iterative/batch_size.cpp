@@ -90,8 +90,7 @@ BatchLimits::BatchLimits(const Structure& structure, const GreenOptions& options
 
   const double room = (device - vectors) / machine.stored_bytes(size, size);
   const double copies = systems + most_rounded_share;
-  can_round_ =
-      capacity.rounds && may_round(options) && copies * k_points * (zone_ + 1) * pairs_ <= room;
+  can_round_ = may_round(options) && copies * k_points * (zone_ + 1) * pairs_ <= room;
   stored_blocks_ = std::min(room / (can_round_ ? copies : systems), max_pairs);
 }
 

@@ -19,11 +19,11 @@ double bytes_of(const Batch& batch) {
 
 RankPlan::RankPlan(const Geometry& given, const std::vector<int>& owner, std::vector<int> own,
                    int batch_sources, double cache_bytes, Communicator& world,
-                   const ForEach& for_each)
+                   const ForEach& for_each, DenseSolver* dense_solver)
     : geometry(given),
       sources(std::move(own)),
       timetable(make_timetable(geometry, owner, sources, batch_sources, world, for_each)),
-      reference(timetable.clusters, geometry.options, cache_bytes / 2),
+      reference(timetable.clusters, geometry.options, cache_bytes / 2, dense_solver),
       room_(cache_bytes / 2) {}
 
 std::shared_ptr<PlannedBatch> RankPlan::plan_batch(Interval range, int members,

@@ -21,7 +21,8 @@ class RankPlan : NoCopy {
   /// `own` are the sources in the order in which they are solved. Half of `cache_bytes` is for the
   /// batches, and half for the reference system. Keeps a reference to the geometry. Collective.
   RankPlan(const Geometry& given, const std::vector<int>& owner, std::vector<int> own,
-           int batch_sources, double cache_bytes, Communicator& world, const ForEach& for_each);
+           int batch_sources, double cache_bytes, Communicator& world, const ForEach& for_each,
+           DenseSolver* dense_solver = nullptr);
 
   /// Finds the zones of a range of its sources, and the batch with these columns.
   std::shared_ptr<PlannedBatch> plan_batch(Interval range, int members,

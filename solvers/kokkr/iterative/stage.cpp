@@ -38,7 +38,8 @@ bool Stage::solve(const Request& request) {
   GreenEffort& effort = request.effort;
   if (!world.all(plan_ && plan_->sources == work.sources)) {
     plan_.emplace(geometry_, owners_of_all(geometry_, division_, world), work.sources,
-                  limits_.sources(), cache_bytes_, world, for_each);
+                  limits_.sources(), cache_bytes_, world, for_each,
+                  setting_.machine->dense_solver());
     effort.zones += count(work.sources);
   }
   plan_->reference.keep_only(request.energies.points);

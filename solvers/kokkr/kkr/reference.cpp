@@ -22,32 +22,6 @@ double clusters_at_once(const GreenOptions& options) {
 
 }  // namespace
 
-StructureConstants::StructureConstants(int lmax) : lmax_(lmax), terms_(gaunt_coefficients(lmax)) {
-  for (Gaunt& term : terms_) {
-    if ((degree(term.first) - degree(term.second) + degree(term.third)) % 4 != 0) term.value *= -1;
-  }
-}
-
-std::vector<Scalar> StructureConstants::operator()(Scalar energy, const Vector3& separation) const {
-  const Scalar k = wave_number(energy);
-  const std::vector<Scalar> h = hankel(2 * lmax_, k * length(separation));
-  const std::vector<double> y = real_harmonics(2 * lmax_, separation);
-  std::vector<Scalar> waves(y.size());
-  for (int index = 0; index < count(y); ++index) {
-    waves[index] = -4 * pi * imaginary_unit * k * h[degree(index)] * y[index];
-  }
-  const int size = (lmax_ + 1) * (lmax_ + 1);
-  std::vector<Scalar> block(static_cast<std::size_t>(size) * size);
-  add(waves.data(), block.data(), size, 1);
-  return block;
-}
-
-void StructureConstants::add(const Scalar* waves, Scalar* block, std::size_t row_stride,
-                             std::size_t column_stride) const {
-  for (const Gaunt& term : terms_)
-    block[term.first * row_stride + term.second * column_stride] += term.value * waves[term.third];
-}
-
 std::vector<SharedValues> ReferenceSystem::green(const std::vector<int>& shapes,
                                                  const std::vector<Scalar>& energies,
                                                  const ForEach& for_each) {
@@ -63,20 +37,65 @@ std::vector<SharedValues> ReferenceSystem::green(const std::vector<int>& shapes,
     if (!blocks[k]) missing.push_back(k);
   }
 
-  for (int first = 0, size = 0; first < count(missing); first += size) {
-    size = even_part(count(missing) - first, clusters_at_once(options_));
-    for_each(size, [&](int task) {
-      const int k = missing[first + task];
-      blocks[k] = std::make_shared<const std::vector<Scalar>>(
-          solve_cluster(clusters_.barriers(key_of(k).second), energy_of(k)));
-    });
-  }
+  std::vector<Wanted> wanted;
+  wanted.reserve(missing.size());
+  for (const int k : missing)
+    wanted.push_back({&clusters_.barriers(key_of(k).second), energy_of(k), &blocks[k]});
+  if (device_ != nullptr && !options_.screening.is_off()) solve_on_device(wanted, for_each);
+  solve_on_host(wanted, for_each);
   solved_clusters += count(missing);
   for (const int k : missing) {
     if (bytes_of(blocks[k]) <= room_ && kept_.emplace(key_of(k), blocks[k]).second)
       room_ -= bytes_of(blocks[k]);
   }
   return blocks;
+}
+
+// The device wants clusters of one size, and the centre last.
+void ReferenceSystem::solve_on_device(std::vector<Wanted> all, const ForEach& for_each) const {
+  const auto is_smaller = [](const Wanted& a, const Wanted& b) {
+    return a.barriers->size() < b.barriers->size();
+  };
+  std::sort(all.begin(), all.end(), is_smaller);
+  const std::ptrdiff_t elements = options_.block_elements();
+  for (auto next = all.begin(); next != all.end();) {
+    const int sites = count(*next->barriers);
+    const int most = device_->most_systems(options_.lmax, sites);
+    if (most == 0) return;
+    const auto alike = std::upper_bound(next, all.end(), *next, is_smaller) - next;
+    std::vector<DenseCluster> some(even_part(static_cast<int>(alike), most));
+    for_each(count(some), [&](int k) {
+      const std::vector<Barrier> inwards(next[k].barriers->rbegin(), next[k].barriers->rend());
+      for (const Barrier& barrier : inwards) some[k].positions.push_back(barrier.position);
+      some[k].t = t_of_rows(inwards, next[k].energy);
+      some[k].wave_number = wave_number(next[k].energy);
+    });
+    const DenseBlocks found = device_->last_columns(options_.lmax, some);
+    for_each(count(some), [&](int k) {
+      if (!found.holds(k)) return;
+      std::vector<Scalar> outwards;
+      outwards.reserve(sites * elements);
+      for (int site = sites - 1; site >= 0; --site) {
+        const Scalar* block = &found.values[(k * sites + site) * elements];
+        outwards.insert(outwards.end(), block, block + elements);
+      }
+      *next[k].blocks = std::make_shared<const std::vector<Scalar>>(std::move(outwards));
+    });
+    next += count(some);
+  }
+}
+
+void ReferenceSystem::solve_on_host(std::vector<Wanted> all, const ForEach& for_each) const {
+  const auto is_solved = [](const Wanted& one) { return *one.blocks != nullptr; };
+  all.erase(std::remove_if(all.begin(), all.end(), is_solved), all.end());
+  for (int first = 0, size = 0; first < count(all); first += size) {
+    size = even_part(count(all) - first, clusters_at_once(options_));
+    for_each(size, [&](int k) {
+      const Wanted& one = all[first + k];
+      *one.blocks =
+          std::make_shared<const std::vector<Scalar>>(solve_cluster(*one.barriers, one.energy));
+    });
+  }
 }
 
 void ReferenceSystem::keep_only(const std::vector<Scalar>& energies) {
@@ -94,16 +113,22 @@ std::vector<Scalar> ReferenceSystem::t_of(const Barrier& barrier, Scalar energy)
   return t_matrix(SquareWell{options_.screening.height()}, barrier.radius, options_.lmax, energy);
 }
 
+std::vector<Scalar> ReferenceSystem::t_of_rows(const std::vector<Barrier>& barriers,
+                                               Scalar energy) const {
+  std::vector<Scalar> t;
+  for (const Barrier& barrier : barriers) {
+    const std::vector<Scalar> by_l = t_of(barrier, energy);
+    for (int l = 0; l < count(by_l); ++l) t.insert(t.end(), 2 * l + 1, by_l[l]);
+  }
+  return t;
+}
+
 // 1 - g t, by columns. g is symmetric.
 std::vector<Scalar> ReferenceSystem::cluster_matrix(const std::vector<Barrier>& barriers,
                                                     Scalar energy) const {
   const std::size_t size = options_.block_size();
   const std::size_t order = barriers.size() * size;
-  std::vector<Scalar> t;
-  for (const Barrier& barrier : barriers) {
-    const std::vector<Scalar> by_l = t_of(barrier, energy);
-    for (int index = 0; index < options_.block_size(); ++index) t.push_back(by_l[degree(index)]);
-  }
+  const std::vector<Scalar> t = t_of_rows(barriers, energy);
   std::vector<Scalar> matrix(order * order);
   for (std::size_t m = 0; m < barriers.size(); ++m) {
     for (std::size_t n = 0; n < m; ++n) {

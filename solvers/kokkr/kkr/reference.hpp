@@ -10,36 +10,25 @@
 #include <memory>
 #include <vector>
 
+#include <kokkr/dense/dense_solver.hpp>
 #include <kokkr/kkr/clusters.hpp>
-#include <kokkr/math/harmonics.hpp>
+#include <kokkr/kkr/structure_constants.hpp>
 
 namespace kokkr::detail {
-
-/// The Green function of free space between two sites, expanded in spherical waves:
-///   g_LL'(R) = -4 pi i k sum_L'' i^(l - l' + l'') C_LL'L'' h_l''(k |R|) Y_L''(R).
-class StructureConstants {
- public:
-  explicit StructureConstants(int lmax);
-
-  /// The block [L][L'] for the separation R = row site - column site, which is not zero.
-  std::vector<Scalar> operator()(Scalar energy, const Vector3& separation) const;
-
-  /// Adds the block that belongs to the `waves` -4 pi i k h_l'' Y_L'', or to a sum of them.
-  void add(const Scalar* waves, Scalar* block, std::size_t row_stride,
-           std::size_t column_stride) const;
-
- private:
-  int lmax_;
-  std::vector<Gaunt> terms_;  // times the power of i
-};
 
 using SharedValues = std::shared_ptr<const std::vector<Scalar>>;
 
 class ReferenceSystem {
  public:
-  /// It keeps up to `cache_bytes` of what it has solved, and references to its arguments.
-  ReferenceSystem(const Clusters& clusters, const GreenOptions& options, double cache_bytes)
-      : clusters_(clusters), options_(options), free_space_(options.lmax), room_(cache_bytes) {}
+  /// It keeps up to `cache_bytes` of what it has solved, and references to its arguments. Without a
+  /// `device`, LAPACK solves the clusters.
+  ReferenceSystem(const Clusters& clusters, const GreenOptions& options, double cache_bytes,
+                  DenseSolver* device = nullptr)
+      : clusters_(clusters),
+        options_(options),
+        free_space_(options.lmax),
+        device_(device),
+        room_(cache_bytes) {}
 
   /// For each shape of cluster, and then each energy: the blocks from the cluster's centre to each
   /// of its sites, as [site][L][L']. They are NaN if the cluster has a pole at that energy.
@@ -65,12 +54,25 @@ class ReferenceSystem {
  private:
   using EnergyKey = std::pair<double, double>;
 
+  /// A cluster at an energy, and where its blocks go.
+  struct Wanted {
+    const std::vector<Barrier>* barriers;
+    Scalar energy;
+    SharedValues* blocks;
+  };
+
+  /// Leaves what it cannot solve.
+  void solve_on_device(std::vector<Wanted> all, const ForEach& for_each) const;
+  /// Takes what is left.
+  void solve_on_host(std::vector<Wanted> all, const ForEach& for_each) const;
+  std::vector<Scalar> t_of_rows(const std::vector<Barrier>& barriers, Scalar energy) const;
   std::vector<Scalar> cluster_matrix(const std::vector<Barrier>& barriers, Scalar energy) const;
   std::vector<Scalar> solve_cluster(const std::vector<Barrier>& barriers, Scalar energy) const;
 
   const Clusters& clusters_;
   const GreenOptions& options_;
   StructureConstants free_space_;
+  DenseSolver* device_;
   std::map<std::pair<EnergyKey, int>, SharedValues> kept_;  // by energy and shape
   double room_;
 };

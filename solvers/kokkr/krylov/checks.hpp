@@ -86,6 +86,8 @@ struct LeaveResidual : ProductStep<Real, 0> {
 /// The true residual r = b - A x. Leaves b + r in the scratch vector if asked.
 template <class Real>
 struct MeasureResidual : ProductStep<Real, 1> {
+  static constexpr bool is_frequent = std::is_same_v<Real, double>;
+
   bool for_forms;
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {

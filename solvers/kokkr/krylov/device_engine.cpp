@@ -73,8 +73,7 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
   using typename DeviceEngine<Real, Space>::Vector;
   using typename DeviceEngine<Real, Space>::Operator;
 
-  /// A GPU's tensor cores take doubles, and outrun the tile that would take floats.
-  static constexpr bool can_round = on_host<Space> && std::is_same_v<Real, double>;
+  static constexpr bool can_round = std::is_same_v<Real, double>;
 
   KokkosEngine(const Space& space, const Plan<Real, Space>& plan, Initial work_vectors)
       : workspace_(space, plan, work_vectors),

@@ -8,6 +8,21 @@
 
 namespace kokkr::detail {
 
+/// A thread's elements of a plane: on a CPU all, and on a GPU so that a warp's lie together.
+template <class Space>
+struct PlaneShare {
+  static constexpr int row_step = on_host<Space> ? 1 : 4, column_step = on_host<Space> ? 1 : 8;
+  static constexpr int threads = row_step * column_step;
+
+  KOKKOS_FUNCTION explicit PlaneShare(std::ptrdiff_t thread)
+      : plane(thread / threads),
+        first_row(static_cast<int>(thread % row_step)),
+        first_column(static_cast<int>(thread % threads / row_step)) {}
+
+  std::ptrdiff_t plane;
+  int first_row, first_column;
+};
+
 /// Copies the blocks of a matrix into single precision, whose padding is another.
 template <class Space>
 struct RoundMatrix {
@@ -15,11 +30,13 @@ struct RoundMatrix {
   const double* from;
   float* to;
 
-  KOKKOS_FUNCTION void operator()(std::ptrdiff_t plane) const {
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t thread) const {
+    using Share = PlaneShare<Space>;
+    const auto [plane, first_row, first_column] = Share(thread);
     const LayoutFor<double, Space> wide{size, size};
     const LayoutFor<float, Space> narrow{size, size};
-    for (int column = 0; column < size; ++column) {
-      for (int row = 0; row < size; ++row) {
+    for (int column = first_row; column < size; column += Share::row_step) {  // the summed index
+      for (int row = first_column; row < size; row += Share::column_step) {
         to[plane * narrow.matrix_plane() + narrow.matrix_offset(row, column)] =
             static_cast<float>(from[plane * wide.matrix_plane() + wide.matrix_offset(row, column)]);
       }
@@ -49,14 +66,16 @@ struct AcrossPrecisions {
   double* exact;
   float* rounded;
 
-  KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t thread) const {
+    using Share = PlaneShare<Space>;
+    const auto [index, first_row, first_column] = Share(thread);
     const LayoutFor<double, Space> wide{rows, columns};
     const LayoutFor<float, Space> narrow{rows, columns};
     const Task& task = tasks[index / 2];
     const std::ptrdiff_t plane = std::ptrdiff_t{2} * task.block + index % 2;
-    for (int column = 0; column < columns; ++column) {
+    for (int column = first_column; column < columns; column += Share::column_step) {
       if (controls != nullptr && controls[task.source * columns + column].active == 0) continue;
-      for (int row = 0; row < rows; ++row) {
+      for (int row = first_row; row < rows; row += Share::row_step) {
         Exchange()(exact[plane * wide.vector_plane() + wide.vector_offset(row, column)],
                    rounded[plane * narrow.vector_plane() + narrow.vector_offset(row, column)]);
       }
@@ -95,15 +114,19 @@ class RoundedSystem {
   Workspace<float, Space> workspace;
 
  private:
+  Range<Space> over_planes(std::size_t blocks) const {
+    return {workspace.space, 0,
+            static_cast<std::ptrdiff_t>(2 * blocks * PlaneShare<Space>::threads)};
+  }
+
   void round_matrix() {
     const MatrixShape& a = Access::shape(*exact_.a);
     workspace.a = Access::make<BlockMatrix<float, Space>>(workspace.space, a.pattern, a.block_size,
                                                           a.sharing, Initial::any);
-    Kokkos::parallel_for(
-        "kokkr::round_matrix",
-        Range<Space>(workspace.space, 0, std::ptrdiff_t{2} * a.sharing.members * a.stored_blocks),
-        RoundMatrix<Space>{a.block_size, Access::storage(*exact_.a).data(),
-                           Access::storage(*workspace.a).data()});
+    Kokkos::parallel_for("kokkr::round_matrix",
+                         over_planes(std::size_t{1} * a.sharing.members * a.stored_blocks),
+                         RoundMatrix<Space>{a.block_size, Access::storage(*exact_.a).data(),
+                                            Access::storage(*workspace.a).data()});
   }
 
   void round_diagonal() {
@@ -118,7 +141,7 @@ class RoundedSystem {
   void exchange(const char* label, const BlockVector<double, Space>& exact,
                 const BlockVector<float, Space>& rounded, const Control* controls) const {
     Kokkos::parallel_for(
-        label, Range<Space>(workspace.space, 0, 2 * workspace.plan.tasks.size()),
+        label, over_planes(workspace.plan.tasks.size()),
         AcrossPrecisions<Space, Exchange>{workspace.plan.tasks.data(), controls, exact.block_rows(),
                                           exact.block_columns(), Access::storage(exact).data(),
                                           Access::storage(rounded).data()});

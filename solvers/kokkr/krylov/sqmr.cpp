@@ -25,7 +25,9 @@ struct SqmrDescent : PlainStep<Real, 3> {
 ///   smooth along u,   u = w + beta u,   p = A w + beta p,   sigma = u . p
 template <class Real>
 struct SqmrTurn : ProductStep<Real, 2> {
-  Upcoming<Real> upcoming() const { return {{this->u, this->p, this->d, this->x}}; }
+  static constexpr bool is_frequent = true;
+
+  KOKKOS_FUNCTION Upcoming<Real> upcoming() const { return {{this->u, this->p, this->d, this->x}}; }
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
     const auto c = this->coefficients(column);

@@ -13,7 +13,9 @@ namespace kokkr::detail {
 ///   w -= alpha p,   p -= alpha A v,   w -= alpha p,   rho = shadow . w
 template <class Real>
 struct TfqmrDescent : ProductStep<Real, 4> {
-  Upcoming<Real> upcoming() const { return {{this->p, this->w}}; }
+  static constexpr bool is_frequent = std::is_same_v<Real, double>;
+
+  KOKKOS_FUNCTION Upcoming<Real> upcoming() const { return {{this->p, this->w}}; }
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
     const auto alpha = this->coefficients(column).alpha;
@@ -37,7 +39,11 @@ struct TfqmrDescent : ProductStep<Real, 4> {
 ///   u = w + beta u,   v = A w + beta (2 p + beta v),   p = A w + beta p,   sigma = shadow . v
 template <class Real>
 struct TfqmrTurn : ProductStep<Real, 2> {
-  Upcoming<Real> upcoming() const { return {{this->u, this->v, this->p, this->d, this->iterate}}; }
+  static constexpr bool is_frequent = std::is_same_v<Real, double>;
+
+  KOKKOS_FUNCTION Upcoming<Real> upcoming() const {
+    return {{this->u, this->v, this->p, this->d, this->iterate}};
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
     const auto c = this->coefficients(column);

@@ -36,8 +36,9 @@ struct State : Columns<Real> {
 template <class Real, int Sums, bool Multiplies = false>
 struct PlainStep : State<Real> {
   static constexpr bool multiplies = Multiplies;
+  static constexpr bool is_frequent = false;
   static constexpr int sums = Sums;
-  static Upcoming<Real> upcoming() { return {}; }
+  KOKKOS_FUNCTION static Upcoming<Real> upcoming() { return {}; }
 };
 
 /// This kind also gets the element of a product with A, straight from the registers.

@@ -194,7 +194,6 @@ struct TileInput {
   const Pair* pairs;
   int task_count;
   int rows, columns;  // of a block of X
-  bool streams_a;     // its blocks are used once, and should leave the cache to the vectors
   Factors<Real> factors;
   const int* running;  // per source, its active columns; null means all
   double* partials;    // [column of the block][slot][sum]

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <kokkr/base/kokkos.hpp>
+#include <kokkr/block/shape.hpp>
 
 namespace kokkr::detail {
 
@@ -23,6 +24,10 @@ inline constexpr int vector_registers = 32;
 
 /// Blocks with no more rows than this get narrower tiles.
 inline constexpr int narrow_rows = 4;
+
+/// Tiles load whole strips, also at a block's edge, and drop what follows from the excess. So many
+/// reals must be there after the last block.
+inline constexpr int overhang = 16 * max_block_size;
 
 /// Column-major, with columns padded to whole vector registers.
 template <class Real>

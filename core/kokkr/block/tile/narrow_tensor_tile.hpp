@@ -1,33 +1,33 @@
 // The tensor tile for blocks of up to four rows. A warp takes four columns, and one 8 x 8 product
 //   [X_re X_im]^T [A_re^T A_im^T]
-// gives all four real products of a pair, from one load of each operand.
+// gives all four real products of a pair, from one load of each operand. Floats are widened.
 #pragma once
 
 #include <kokkr/block/tile/tensor_tile.hpp>
 
 namespace kokkr::detail {
 
-template <class Space>
+template <class Real, class Space>
 struct NarrowTensorTile {
   static constexpr int warps = 4;
   using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<32 * warps, 8>, LightKernel>;
   using Worker = const typename Policy::member_type&;
 
-  static Policy policy(const Space& space, const TileInput<double>& input) {
+  static Policy policy(const Space& space, const TileInput<Real>& input) {
     return Policy(space, divide_up(input.task_count * divide_up(input.columns, 4), warps), warps,
                   32);
   }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   /// Lane 4 g + t < 16 gets (A X)(t, column), where `column` follows g % 4.
-  __device__ __forceinline__ static Complex<double> multiply(const TileInput<double>& input,
+  __device__ __forceinline__ static Complex<double> multiply(const TileInput<Real>& input,
                                                              const DeviceLayout& layout,
                                                              const Task& task, int column,
                                                              int lane) {
     const int g = lane / 4;
-    const double* a =
+    const Real* a =
         input.factors.a + g % 2 * layout.matrix_plane() + layout.matrix_offset(g / 2, lane % 4);
-    const double* x =
+    const Real* x =
         input.factors.x + g / 4 * layout.vector_plane() + layout.vector_offset(lane % 4, column);
     const Pair* pairs = input.pairs + task.first_pair;
     double with_re = 0;  // this lane's part of X, times each part of A
@@ -46,7 +46,7 @@ struct NarrowTensorTile {
 
   template <class Step>
   KOKKOS_FORCEINLINE_FUNCTION static void run([[maybe_unused]] Worker team,
-                                              [[maybe_unused]] const TileInput<double>& input,
+                                              [[maybe_unused]] const TileInput<Real>& input,
                                               [[maybe_unused]] const Step& step) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     const DeviceLayout layout{input.rows, input.columns};
@@ -58,12 +58,11 @@ struct NarrowTensorTile {
     const int lane = threadIdx.x % 32;
     const int column = strip % strips * 4 + lane / 4 % 4;
 
-    Complex<double> y[1] = {};
+    Complex<Real> y[1] = {};
     if constexpr (Step::multiplies) {
-      y[0] = multiply(input, {narrow_rows, input.columns}, task, min(column, layout.columns - 1),
-                      lane);
+      y[0] = complex_cast<Real>(multiply(input, {narrow_rows, input.columns}, task, column, lane));
     }
-    Sums<double, Step::sums> sums;
+    Sums<Real, Step::sums> sums;
     const int own_column = lane < 16 ? column : layout.columns;
     update_column<1>(input, layout, step, task, lane % 4, own_column, y, sums);
     store_sums(input, task, own_column, lane, sums);
