@@ -112,6 +112,23 @@ detail::RowCounts count_rows(const detail::RankPlan& plan, int passes,
   return rows;
 }
 
+/// One for each block of A, and each source that has both its row and its column.
+double block_products(const detail::Batch& batch) {
+  const auto sources = [&](int row) { return batch.x.column().begin() + batch.x.row_start()[row]; };
+  double products = 0;
+  std::vector<int> common;
+  for (int row = 0; row < batch.a.rows(); ++row) {
+    for (int k = batch.a.row_start()[row]; k < batch.a.row_start()[row + 1]; ++k) {
+      const int column = batch.a.column()[k];
+      common.clear();
+      std::set_intersection(sources(row), sources(row + 1), sources(column), sources(column + 1),
+                            std::back_inserter(common));
+      products += count(common);
+    }
+  }
+  return products;
+}
+
 /// Plans a few of the batches, for one point.
 void sample_batches(detail::RankPlan& plan, int batch_sources, const detail::ForEach& for_each,
                     Portion& portion) {
@@ -125,11 +142,9 @@ void sample_batches(detail::RankPlan& plan, int batch_sources, const detail::For
     const detail::Batch batch =
         plan.plan_batch({sources.first, sources.first + count(columns)}, 1, columns, for_each)
             ->batch;
-    const detail::MatrixShape a(batch.a, 1, {});
     const double solves = 1.0 * samples * count(columns);
     portion.zone += batch.x.blocks() / solves;
-    portion.products +=
-        (count(detail::make_schedule(&a, {batch.x, 1, 1}, {}, 1).pairs) - 1) / solves;
+    portion.products += block_products(batch) / solves;
     portion.links += 1.0 * batch.a.blocks() / samples;
     portion.stored_blocks += 1.0 * count(batch.stencils) / samples;
   }

@@ -6,6 +6,7 @@
 
 #include <kokkr/base/error.hpp>
 #include <kokkr/iterative/feeder.hpp>
+#include <kokkr/kkr/dyson.hpp>
 
 #include "support/crystals.hpp"
 
@@ -32,7 +33,6 @@ class SmallMachine : public detail::Machine {
     return std::make_unique<Deferred>(*this, a);
   }
   detail::DenseSolver* dense_solver() override { return nullptr; }
-  int group_size() const override { return real_->group_size(); }
   detail::Capacity capacity() const override { return {{bytes_, 1e9}, 1e12, loads_beside_}; }
   double stored_bytes(int rows, int width) const override {
     return real_->stored_bytes(rows, width);
@@ -50,31 +50,15 @@ class SmallMachine : public detail::Machine {
    public:
     Deferred(SmallMachine& machine, MatrixShape a) : machine_(machine), a_(std::move(a)) {}
 
-    void plan(const VectorShape& b, const VectorShape& x,
-              const detail::Schedule& schedule) override {
+    void plan(const VectorShape& b, const VectorShape& x, const std::vector<int>& member) override {
       machine_.columns.push_back(x.pattern.columns());
-      b_blocks_ = b.pattern.blocks();
-      x_blocks_ = x.pattern.blocks();
-      steps_.emplace_back([=] { real_->plan(b, x, schedule); });
+      steps_.emplace_back([=] { real_->plan(b, x, member); });
     }
-    void set(Part part, const detail::MakeBlock& make) override {
-      const int size = a_.block_size * a_.block_size;
-      Values values(std::size_t{1} * size *
-                    (part == Part::a ? a_.stored_blocks * a_.sharing.members : b_blocks_));
-      for (int k = 0; k * size < count(values); ++k) make(k, &values[k * size]);
-      steps_.emplace_back([=] {
-        real_->set(part,
-                   [&](int k, Scalar* block) { std::copy_n(&values[k * size], size, block); });
-      });
+    void set(Part /*part*/, const detail::MakeBlock& /*make*/) override {
+      ADD_FAILURE() << "the host was asked for a block";
     }
-    void set_diagonal(const detail::MakeBlock& make, bool adds) override {
-      const std::size_t size = a_.block_size;
-      Values values(size * x_blocks_);
-      for (int k = 0; k < x_blocks_; ++k) make(k, &values[k * size]);
-      steps_.emplace_back([=] {
-        real_->set_diagonal(
-            [&](int k, Scalar* block) { std::copy_n(&values[k * size], size, block); }, adds);
-      });
+    void assemble(const detail::Dyson& dyson, bool absorbs) override {
+      steps_.emplace_back([=] { real_->assemble(dyson, absorbs); });
     }
     detail::Engine& engine(detail::Rounding rounding) override {
       real_ = machine_.real_->new_system(a_);
@@ -86,7 +70,6 @@ class SmallMachine : public detail::Machine {
    private:
     SmallMachine& machine_;
     MatrixShape a_;
-    int b_blocks_ = 0, x_blocks_ = 0;
     std::vector<std::function<void()>> steps_;
     std::unique_ptr<System> real_;
   };

@@ -27,8 +27,7 @@ Rounded solve_forms(const System& system, double accuracy, detail::Rounding roun
   const detail::MatrixShape a(system.a.pattern, system.a.rows, {});
   const detail::VectorShape x(system.x.pattern, system.x.rows, system.x.columns);
   const auto loaded = machine->new_system(a);
-  loaded->plan({system.b.pattern, system.b.rows, system.b.columns}, x,
-               detail::make_schedule(&a, x, {}, machine->group_size()));
+  loaded->plan({system.b.pattern, system.b.rows, system.b.columns}, x, {});
   const auto load = [&](detail::System::Part part, const Blocks& blocks) {
     loaded->set(part, [&](int k, Scalar* block) {
       std::copy_n(&blocks.values[blocks.index(k, 0, 0)], blocks.rows * blocks.columns, block);

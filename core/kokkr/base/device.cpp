@@ -22,7 +22,7 @@ std::string device_name(const Host& /*space*/) {
 }
 
 template <>
-std::shared_ptr<Host> new_stream(const Host& space) {
+std::shared_ptr<Host> new_stream(const Host& space, Priority /*priority*/) {
   return std::make_shared<Host>(space);
 }
 
@@ -74,9 +74,11 @@ std::string device_name(const Kokkos::Cuda& space) {
 }
 
 template <>
-std::shared_ptr<Kokkos::Cuda> new_stream(const Kokkos::Cuda& /*space*/) {
+std::shared_ptr<Kokkos::Cuda> new_stream(const Kokkos::Cuda& /*space*/, Priority priority) {
   cudaStream_t stream = nullptr;
-  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cannot make a stream");
+  check_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking,
+                                          priority == Priority::urgent ? -1 : 0),
+             "cannot make a stream");
   return {new Kokkos::Cuda(stream), [stream](Kokkos::Cuda* instance) {
             delete instance;
             cudaStreamDestroy(stream);

@@ -16,9 +16,12 @@ double free_bytes(const Space& space);
 template <class Space>
 std::string device_name(const Space& space);
 
+/// Urgent kernels go before what is left of an ordinary one that is running.
+enum class Priority { ordinary, urgent };
+
 /// An instance that runs beside `space`: on a GPU a stream of its own, and on a CPU the same.
 template <class Space>
-std::shared_ptr<Space> new_stream(const Space& space);
+std::shared_ptr<Space> new_stream(const Space& space, Priority priority = Priority::ordinary);
 
 /// Makes the space's GPU that of a new thread.
 template <class Space>

@@ -16,12 +16,7 @@ Tile choose_tile(Tile wanted);
 template <class Real, class Space>
 struct Plan {
   /// `a` is null for a matrix-free operator.
-  Plan(const Space& space, const MatrixShape* a, const VectorShape& x, const PlanOptions& options)
-      : Plan(space, a, x, options.tile,
-             make_schedule(a, x, options.member, sources_in_group(!on_host<Space>))) {}
-
-  Plan(const Space& space, const MatrixShape* a, VectorShape x, Tile wanted,
-       const Schedule& schedule);
+  Plan(const Space& space, const MatrixShape* a, VectorShape x, const PlanOptions& options);
 
   /// Shares the schedule of a plan in another precision.
   template <class Other>
@@ -40,7 +35,7 @@ struct Plan {
   VectorShape vector;
   Tile tile;
   Array<Task, Space> tasks;
-  Array<Pair, Space> pairs;
+  Array<Pair, Space> pairs;  // with a spare one at the end, so that tiles may read ahead
   Array<int, Space> zone_start, zone_block;
   std::vector<double> flops;  // of one application, for each source
   int largest_zone = 0;

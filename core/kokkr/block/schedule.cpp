@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
-#include <utility>
 
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/base/require.hpp>
@@ -35,7 +34,6 @@ std::vector<int> by_column(const BlockPattern& a) {
   return order;
 }
 
-/// Without their pairs.
 void list_tasks(const BlockPattern& x, const std::vector<int>& member, int group_size,
                 Schedule& schedule) {
   auto& start = schedule.zone_start;
@@ -53,65 +51,17 @@ void list_tasks(const BlockPattern& x, const std::vector<int>& member, int group
   std::vector<int> next_slot = start;
 
   schedule.tasks.resize(x.blocks());
+  schedule.task_row.resize(x.blocks());
   schedule.zone_block.resize(x.blocks());
-  for (int block = 0; block < x.blocks(); ++block) {
-    const int source = x.column()[block];
-    const int slot = next_slot[source]++;
-    schedule.tasks[next_task[leader[source]]++] = {{},  0, 0, block, source, slot - start[source],
-                                                   slot};
-    schedule.zone_block[slot] = block;
-  }
-}
-
-/// Calls `visit(block of the result, block of A, block of X)` for each product. `order` lists A's
-/// blocks.
-template <class Visit>
-void visit_products(const BlockPattern& a, const std::vector<int>& order, const BlockPattern& x,
-                    const Visit& visit) {
-  const int* start = x.row_start().data();
-  const int* source = x.column().data();
-  std::vector<int> latest(x.columns(),
-                          -1);  // each source's block; those of earlier rows count as absent
-  for (int row = 0; row < a.rows(); ++row) {
-    const int first = start[row];
-    if (first == start[row + 1]) continue;
-    for (int block = first; block < start[row + 1]; ++block) latest[source[block]] = block;
-    for (int k = a.row_start()[row]; k < a.row_start()[row + 1]; ++k) {
-      const int a_block = order[k];
-      const int column = a.column()[a_block];
-      for (int block = start[column], end = start[column + 1]; block < end; ++block) {
-        if (const int result = latest[source[block]]; result >= first)
-          visit(result, a_block, block);
-      }
+  for (int row = 0; row < x.rows(); ++row) {
+    for (int block = x.row_start()[row]; block < x.row_start()[row + 1]; ++block) {
+      const int source = x.column()[block];
+      const int slot = next_slot[source]++;
+      const int task = next_task[leader[source]]++;
+      schedule.tasks[task] = {{}, 0, 0, block, source, slot - start[source], slot};
+      schedule.task_row[task] = row;
+      schedule.zone_block[slot] = block;
     }
-  }
-}
-
-// Pairs lie in the tasks' order, so that a sweep reads them as one stream.
-void find_pairs(const MatrixShape& a, const BlockPattern& x, const std::vector<int>& member,
-                Schedule& schedule) {
-  const std::vector<int> order = by_column(a.pattern);
-  std::vector<int> next(x.blocks());
-  visit_products(a.pattern, order, x,
-                 [&](int result, int /*a_block*/, int /*x_block*/) { ++next[result]; });
-  std::size_t pairs = 0;
-  for (Task& task : schedule.tasks) {
-    task.first_pair = static_cast<int>(pairs);
-    task.pair_count = std::exchange(next[task.block], task.first_pair);
-    pairs += task.pair_count;
-    require(pairs < max_pairs,
-            "A X has more than {} block products; solve for fewer sources at a time", max_pairs);
-  }
-
-  const auto& stored = a.sharing.stored_block;
-  schedule.pairs.resize(pairs + 1);
-  visit_products(a.pattern, order, x, [&](int result, int a_block, int x_block) {
-    const int first_stored = member.empty() ? 0 : member[x.column()[x_block]] * a.stored_blocks;
-    schedule.pairs[next[result]++] = {first_stored + (stored.empty() ? a_block : stored[a_block]),
-                                      x_block};
-  });
-  for (Task& task : schedule.tasks) {
-    if (task.pair_count > 0) task.head = schedule.pairs[task.first_pair];
   }
 }
 
@@ -124,9 +74,25 @@ Schedule make_schedule(const MatrixShape* a, const VectorShape& x, const std::ve
   if (a != nullptr) require_compatible(*a, x, member);
   Schedule schedule;
   list_tasks(x.pattern, member, group_size, schedule);
-  schedule.pairs.resize(1);
-  if (a != nullptr) find_pairs(*a, x.pattern, member, schedule);
+  if (a == nullptr) return schedule;
+
+  const std::vector<int>& stored = a->sharing.stored_block;
+  for (const int block : by_column(a->pattern)) {
+    schedule.a_column.push_back(a->pattern.column()[block]);
+    schedule.a_stored.push_back(stored.empty() ? block : stored[block]);
+  }
+  schedule.first_stored.resize(x.pattern.columns());
+  for (int source = 0; source < count(member); ++source)
+    schedule.first_stored[source] = member[source] * a->stored_blocks;
   return schedule;
+}
+
+std::vector<int> starts_of_pairs(const std::vector<int>& counts) {
+  require(std::accumulate(counts.begin(), counts.end(), std::size_t{0}) < max_pairs,
+          "A X has more than {} block products; solve for fewer sources at a time", max_pairs);
+  std::vector<int> starts(counts.size() + 1);
+  std::partial_sum(counts.begin(), counts.end(), starts.begin() + 1);
+  return starts;
 }
 
 }  // namespace kokkr::detail

@@ -29,17 +29,22 @@ inline constexpr int max_sums = 4;
 /// The rows that a group has in use should fit the last-level cache.
 constexpr int sources_in_group(bool on_gpu) { return on_gpu ? 128 : 32; }
 
+/// What the host finds. The device adds the pairs, which are many more; see plan.cpp.
 struct Schedule {
   std::vector<Task> tasks;  // in the order in which they should run
-  std::vector<Pair> pairs;  // with a spare one at the end, so that tiles may read ahead
+  std::vector<int> task_row;
   std::vector<int> zone_start;
-  std::vector<int> zone_block;  // by slot
+  std::vector<int> zone_block;          // by slot, and so ascending within a zone
+  std::vector<int> a_column, a_stored;  // of A's blocks, with the columns of each row ascending
+  std::vector<int> first_stored;        // of each source's member
 };
 
 /// Tasks run row by row within a group of up to `group_size` consecutive sources of one member, so
-/// that they share A's row while the group's part of X stays in cache. A task's pairs are in the
-/// order of A's columns, whatever other sources there are. Without `a`, tasks have no pairs.
+/// that they share A's row while the group's part of X stays in cache.
 Schedule make_schedule(const MatrixShape* a, const VectorShape& x, const std::vector<int>& member,
                        int group_size);
+
+/// From the number of each task's pairs: where they start, and where the last end.
+std::vector<int> starts_of_pairs(const std::vector<int>& counts);
 
 }  // namespace kokkr::detail

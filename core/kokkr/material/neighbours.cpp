@@ -21,18 +21,39 @@ Iterator shell_end(std::vector<Neighbour>& all, Iterator member) {
   return all.end();
 }
 
+/// They are first dealt into layers of equal volume, each of which gets few.
+void sort_by_distance(std::vector<Neighbour>& neighbours) {
+  double radius = search_margin;
+  for (const Neighbour& one : neighbours) radius = std::max(radius, one.distance);
+  const auto layer = [layers = count(neighbours), radius](const Neighbour& one) {
+    const double part = one.distance / radius;
+    return static_cast<int>(layers * part * part * part);
+  };
+  std::vector<int> start(neighbours.size() + 2);
+  for (const Neighbour& one : neighbours) ++start[layer(one)];
+  std::partial_sum(start.begin(), start.end(), start.begin());
+  std::vector<Neighbour> sorted(neighbours.size());
+  for (const Neighbour& one : neighbours) sorted[--start[layer(one)]] = one;
+  for (int k = 0; k + 1 < count(start); ++k) {
+    if (start[k + 1] - start[k] < 2) continue;
+    std::sort(sorted.begin() + start[k], sorted.begin() + start[k + 1],
+              [](const Neighbour& a, const Neighbour& b) { return a.distance < b.distance; });
+  }
+  neighbours = std::move(sorted);
+}
+
 /// Returns where each shell ends.
 std::vector<int> sort_into_shells(std::vector<Neighbour>& neighbours) {
-  std::sort(neighbours.begin(), neighbours.end(),
-            [](const Neighbour& a, const Neighbour& b) { return a.distance < b.distance; });
+  sort_by_distance(neighbours);
   // No two atoms of a crystal are level in this direction, so rounding cannot swap them.
   constexpr Vector3 skew{1, 0.0314159265, 0.000271828};
   std::vector<int> ends;
   for (auto first = neighbours.begin(); first != neighbours.end();) {
     const auto end = shell_end(neighbours, first);
-    std::sort(first, end, [&](const Neighbour& a, const Neighbour& b) {
-      return dot(a.displacement, skew) < dot(b.displacement, skew);
-    });
+    if (end - first > 1)
+      std::sort(first, end, [&](const Neighbour& a, const Neighbour& b) {
+        return dot(a.displacement, skew) < dot(b.displacement, skew);
+      });
     ends.push_back(static_cast<int>(end - neighbours.begin()));
     first = end;
   }
@@ -66,7 +87,8 @@ int NeighbourSearch::fill_bins() {
   binned_.resize(structure_.positions.size());
   for (int site = 0; site < structure_.sites(); ++site) {
     const Bin bin = bin_of(structure_.positions[site]);
-    binned_[--bin_start_[index_in_cell(bin)]] = {site, opposite(cell_of(bin))};
+    const Image image{site, opposite(cell_of(bin))};
+    binned_[--bin_start_[index_in_cell(bin)]] = {image, structure_.position(image)};
   }
   return filled;
 }
@@ -115,27 +137,37 @@ std::vector<Neighbour> NeighbourSearch::in_any_order(const Vector3& centre, doub
     high[axis] = std::min(high[axis], bins_[axis] - 1);
   }
   std::vector<Neighbour> found;
-  const auto search = [&](const Bin& bin) {
-    const int index = index_in_cell(bin);
-    for (int k = bin_start_[index]; k < bin_start_[index + 1]; ++k) {
-      const Image image = binned_[k].shifted(cell_of(bin));
-      const Vector3 displacement = structure_.position(image) - centre;
-      const double distance = length(displacement);
-      if (distance <= reach) found.push_back({image, displacement, distance});
-    }
-  };
   for (int i = low[0]; i <= high[0]; ++i) {
     for (int j = low[1]; j <= high[1]; ++j) {
-      for (int k = low[2]; k <= high[2]; ++k) search({i, j, k});
+      for (int k = low[2]; k <= high[2];) k = search_run({i, j, k}, high[2], centre, reach, found);
     }
   }
   return found;
 }
 
+int NeighbourSearch::search_run(const Bin& first, int last, const Vector3& centre, double reach,
+                                std::vector<Neighbour>& found) const {
+  const Translation cell = cell_of(first);
+  const int end = std::min(last + 1, (cell[2] + 1) * bins_[2]);
+  Vector3 in_first_cell = centre;
+  for (int axis = 0; axis < 3; ++axis)
+    in_first_cell = in_first_cell - cell[axis] * structure_.cell[axis];
+  const int index = index_in_cell(first);
+  for (int k = bin_start_[index]; k < bin_start_[index + end - first[2]]; ++k) {
+    const Vector3 roughly = binned_[k].position - in_first_cell;
+    if (dot(roughly, roughly) > (reach + search_margin) * (reach + search_margin)) continue;
+    const Image image = binned_[k].image.shifted(cell);
+    const Vector3 displacement = structure_.position(image) - centre;
+    const double distance = length(displacement);
+    if (distance <= reach) found.push_back({image, displacement, distance});
+  }
+  return end;
+}
+
 std::vector<Neighbour> NeighbourSearch::whole_shells(int site, int sites, bool rounds_up) const {
-  double radius = std::cbrt(3 / (4 * pi) * sites) * std::min(width_, 10.0);
-  while (true) {
-    radius *= 1.15;
+  const double likely = (std::cbrt(3 / (4 * pi) * sites) + 0.3) * std::min(width_, 10.0);
+  for (int tries = 0;; ++tries) {
+    const double radius = likely * std::pow(1.15, tries);
     std::vector<Neighbour> found = in_any_order(structure_.positions[site], radius);
     const bool all = structure_.is_free() && count(found) == structure_.sites();
     if (!all && count(found) <= sites) continue;

@@ -56,7 +56,17 @@ class NeighbourSearch {
  private:
   using Bin = std::array<int, 3>;  // on a grid that divides the cell, and goes on beyond it
 
+  /// A site's image in the first cell.
+  struct Binned {
+    Image image;
+    Vector3 position;
+  };
+
   std::vector<Neighbour> whole_shells(int site, int sites, bool rounds_up) const;
+
+  /// Along the third axis, up to the bin `last` or the cell's face. Returns where it has stopped.
+  int search_run(const Bin& first, int last, const Vector3& centre, double reach,
+                 std::vector<Neighbour>& found) const;
 
   /// Returns the number of bins that hold atoms.
   int fill_bins();
@@ -71,7 +81,7 @@ class NeighbourSearch {
   std::array<Vector3, 3> to_bins_{};  // the reciprocal vectors of a bin
   Bin bins_{};                        // in a cell
   std::vector<int> bin_start_;
-  std::vector<Image> binned_;  // each site's image in the first cell
+  std::vector<Binned> binned_;
 };
 
 /// Of the atoms of one species that are within `distance` of each other, also across the cell's

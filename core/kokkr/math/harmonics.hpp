@@ -8,6 +8,7 @@
 #include <functional>
 #include <vector>
 
+#include <kokkr/base/anywhere.hpp>
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/math/vector3.hpp>
 
@@ -33,11 +34,8 @@ class SolidHarmonics {
 
   /// The same for a kernel, which brings a copy of the factors.
   const std::vector<Factors>& factors() const { return factors_; }
-#ifdef __CUDACC__
-  __host__ __device__
-#endif
-      static void
-      evaluate(int lmax, const Factors* step, const Vector3& r, double* values) {
+  KOKKR_ANYWHERE static void evaluate(int lmax, const Factors* step, const Vector3& r,
+                                      double* values) {
     const double squared = r.x * r.x + r.y * r.y + r.z * r.z;
     double re = 1;  // of the normalised (x + i y)^m
     double im = 0;

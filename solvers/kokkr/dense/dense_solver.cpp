@@ -37,7 +37,7 @@ struct MeasureColumn {
 class KokkosDenseSolver final : public DenseSolver {
  public:
   KokkosDenseSolver(double bytes, Tile tile)
-      : stream_(new_stream(DenseSpace())),
+      : stream_(new_stream(DenseSpace(), Priority::urgent)),
         space_(*stream_),
         bytes_(bytes),
         tile_(choose_tile<double, DenseSpace>(tile)) {}

@@ -115,8 +115,7 @@ HostSolver::HostSolver(CallerShape shape, std::optional<double> batch_bytes)
 void HostSolver::plan(int batch) {
   const Interval sources{starts_[batch], starts_[batch + 1]};
   const VectorShape x = select_sources(shape_.x, sources, x_blocks_);
-  system_->plan(select_sources(shape_.b, sources, b_blocks_), x,
-                make_schedule(&a_, x, {}, machine_->group_size()));
+  system_->plan(select_sources(shape_.b, sources, b_blocks_), x, {});
 }
 
 SolveReport HostSolver::solve(const CallerValues& values, const SolveOptions& options) {

@@ -1,5 +1,6 @@
 #include <kokkr/base/device.hpp>
 #include <kokkr/block/host_system.hpp>
+#include <kokkr/device/assembly.hpp>
 #include <kokkr/device/machine.hpp>
 #include <kokkr/krylov/device_engine.hpp>
 
@@ -21,10 +22,10 @@ class KokkosMachine final : public Machine {
 
   KokkosMachine(const Space& space, const Capacity& capacity, GpuTurns* turns, Tile wanted)
       : tile(choose_tile<Real, Space>(wanted)),
-        loading{new_stream(space), {}},
+        loading{new_stream(space, Priority::urgent), {}},
         solving{new_stream(space), {}},
-        capacity_(capacity),
-        turns_(turns) {}
+        courier(*loading.space, turns),
+        capacity_(capacity) {}
 
   std::unique_ptr<System> new_system(const MatrixShape& a) override;
 
@@ -33,7 +34,6 @@ class KokkosMachine final : public Machine {
     return dense_.get();
   }
 
-  int group_size() const override { return sources_in_group(!on_host<Space>); }
   Capacity capacity() const override { return capacity_; }
 
   double stored_bytes(int rows, int columns) const override {
@@ -57,13 +57,9 @@ class KokkosMachine final : public Machine {
         static_cast<std::size_t>(Storage::block_bytes(operand, rows, columns)) / sizeof(Real);
     const std::size_t all = storage.values().size();
     const std::size_t stage = on_host<Space> ? all : std::min(all, staged / reals * reals);
-    if (!on_host<Space> && pinned_.size() < stage)
-      pinned_ = Pinned(Kokkos::view_alloc(Kokkos::WithoutInitializing, "kokkr::pinned"),
-                       std::min(2 * stage, staged));
-
-    const HostPlanes<Real> planes{on_host<Space> ? storage.data() : pinned_.data(),
-                                  static_cast<int>(reals / 2),
-                                  Storage::offsets(operand, rows, columns)};
+    const HostPlanes<Real> planes{
+        on_host<Space> ? storage.data() : courier.template buffer<Real>(stage),
+        static_cast<int>(reals / 2), Storage::offsets(operand, rows, columns)};
     for (std::size_t first = 0; first < all; first += stage) {
       const std::size_t end = std::min(all, first + stage);
       threads_.for_each(static_cast<int>((end - first) / reals), [&](int k) {
@@ -72,23 +68,18 @@ class KokkosMachine final : public Machine {
         make(static_cast<int>(first / reals) + k, block.data());
         planes.set(k, block.data());
       });
-      if (on_host<Space>) continue;
-      const HeldTurn turn(turns_ != nullptr ? &turns_->transfers : nullptr);
-      upload(*loading.space, pinned_.data(),
-             Array<Real, Space>(storage.values(), std::pair(first, end)));
+      if (!on_host<Space>)
+        courier.deliver(Array<Real, Space>(storage.values(), std::pair(first, end)));
     }
   }
 
   Tile tile;
   Lane<Space> loading, solving;
+  Courier<Space> courier;
 
  private:
-  using Pinned = Kokkos::View<Real*, PinnedFor<Space>>;
-
   Capacity capacity_;
-  GpuTurns* turns_;
   HostThreads threads_;
-  Pinned pinned_;
   std::unique_ptr<DenseSolver> dense_;
 };
 
@@ -100,11 +91,11 @@ class KokkosSystem final : public System {
         a_(Access::make<decltype(a_)>(*machine.loading.space, a.pattern, a.block_size, a.sharing,
                                       Initial::any)) {}
 
-  void plan(const VectorShape& b, const VectorShape& x, const Schedule& schedule) override {
+  void plan(const VectorShape& b, const VectorShape& x, const std::vector<int>& member) override {
     batch_.reset();  // so that its arrays serve again
     const Recycler::Use use(machine_.loading.arrays);
     const Space& space = *machine_.loading.space;
-    batch_.reset(new Sources{{space, &Access::shape(a_), x, machine_.tile, schedule},
+    batch_.reset(new Sources{{space, &Access::shape(a_), x, {machine_.tile, member}},
                              new_vector(space, b),
                              {},
                              {},
@@ -122,12 +113,16 @@ class KokkosSystem final : public System {
                   vector.block_columns(), make);
   }
 
-  void set_diagonal(const MakeBlock& make, bool adds) override {
+  void assemble(const Dyson& dyson, bool absorbs) override {
     const Recycler::Use use(machine_.loading.arrays);
+    const Space& space = *machine_.loading.space;
+    Assembly<Real, Space> assembly(space, dyson);
+    assembly.build(a_.elements(), batch_->b.elements(), machine_.courier, machine_.for_each());
+    if (dyson.batch.walls.empty()) return;
     const VectorShape& x = batch_->plan.vector;
-    batch_->diagonal = new_vector(*machine_.loading.space, {x.pattern, x.block_rows, 1});
-    batch_->adds_diagonal = adds;
-    machine_.fill(Access::storage(*batch_->diagonal), Operand::vector, x.block_rows, 1, make);
+    batch_->diagonal = new_vector(space, {x.pattern, x.block_rows, 1});
+    batch_->adds_diagonal = absorbs;
+    assembly.build_wall(batch_->diagonal->elements());
   }
 
   Engine& engine(Rounding rounding) override {

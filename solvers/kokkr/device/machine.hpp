@@ -13,6 +13,8 @@
 
 namespace kokkr::detail {
 
+struct Dyson;
+
 /// Writes the block with this index, as [row][column]. It is called on many threads.
 using MakeBlock = std::function<void(int, Scalar*)>;
 
@@ -23,15 +25,16 @@ class System {
 
   virtual ~System() = default;
 
-  /// Makes room for a batch of sources, in place of any earlier one. A keeps its values.
-  virtual void plan(const VectorShape& b, const VectorShape& x, const Schedule& schedule) = 0;
+  /// Makes room for a batch of sources, in place of any earlier one. A keeps its values. `member`
+  /// is as in PlanOptions.
+  virtual void plan(const VectorShape& b, const VectorShape& x, const std::vector<int>& member) = 0;
 
   /// X needs values only if they are a guess.
   virtual void set(Part part, const MakeBlock& make) = 0;
 
-  /// A diagonal for each source: `make` writes one column for each block of X. If it `adds`, the
-  /// matrix is A + D. Else it is only measured.
-  virtual void set_diagonal(const MakeBlock& make, bool adds) = 0;
+  /// Builds A, B and the wall D in place. If that `absorbs`, the matrix is A + D. Else it is only
+  /// measured.
+  virtual void assemble(const Dyson& dyson, bool absorbs) = 0;
 
   /// Takes the memory of X and the work vectors, which a batch that waits does not hold. The first
   /// call decides on the rounding.
@@ -48,9 +51,6 @@ class Machine : public Resources {
 
   /// For one thread at a time. Null on a CPU, where LAPACK is the faster.
   virtual DenseSolver* dense_solver() = 0;
-
-  /// For make_schedule.
-  virtual int group_size() const = 0;
 
   /// To be called first on any new thread that uses the machine.
   virtual void adopt_thread(HostThreads::Niceness niceness) const = 0;

@@ -118,23 +118,12 @@ Records to_records(const Call& call, const Job& job, const Forms& forms,
 void load_job(Job& job, Machine& machine, const GreenOptions& options) {
   const Batch& batch = job.dyson.batch;
   const int size = job.dyson.block_size;
-  const MatrixShape a(batch.a, size, {batch.a_stencil, batch.members});
-  const VectorShape x(batch.x, size, size);
-  std::optional<Schedule>& schedule = job.planned->schedule;
-  if (!schedule) {
-    std::vector<int> member(batch.columns.size());
-    for (int column = 0; column < count(member); ++column)
-      member[column] = batch.columns[column].member;
-    schedule = make_schedule(&a, x, member, machine.group_size());
-  }
-  job.system = machine.new_system(a);
-  job.system->plan({batch.b, size, size}, x, *schedule);
-  if (job.planned.use_count() == 1) schedule.reset();  // the plan has not kept this batch
-  job.system->set(System::Part::a, [&](int k, Scalar* block) { job.dyson.a_block(k, block); });
-  job.system->set(System::Part::b, [&](int k, Scalar* block) { job.dyson.b_block(k, block); });
-  if (batch.depths.empty()) return;
-  job.system->set_diagonal([&](int k, Scalar* diagonal) { job.dyson.wall_block(k, diagonal); },
-                           absorbs(options));
+  std::vector<int> member(batch.columns.size());
+  for (int column = 0; column < count(member); ++column)
+    member[column] = batch.columns[column].member;
+  job.system = machine.new_system({batch.a, size, {batch.a_stencil, batch.members}});
+  job.system->plan({batch.b, size, size}, {batch.x, size, size}, member);
+  job.system->assemble(job.dyson, absorbs(options));
 }
 
 Solved solve_job(const Call& call, const Job& job, const std::function<void(double)>& progress) {

@@ -3,16 +3,13 @@
 namespace kokkr::detail {
 namespace {
 
-/// With its schedule, and with the room that vectors leave as they grow.
+/// With the room that vectors leave as they grow.
 double bytes_of(const Batch& batch) {
-  const double pairs = 1.0 * batch.a.blocks() / batch.a.rows();
-  const double of_x = sizeof(Task) + 2 * sizeof(int) + pairs * sizeof(Pair);
   const auto bytes = [](const auto&... lists) {
     return ((1.0 * sizeof(lists[0]) * count(lists)) + ...);
   };
-  return 1.5 * (batch.x.blocks() * of_x + bytes(batch.a.column(), batch.a_stencil, batch.couplings,
-                                                batch.stencils, batch.b_entries, batch.terms,
-                                                batch.depths));
+  return 1.5 * bytes(batch.x.column(), batch.a.column(), batch.a_stencil, batch.couplings,
+                     batch.stencils, batch.b_entries, batch.terms, batch.walls);
 }
 
 }  // namespace
@@ -40,9 +37,7 @@ std::shared_ptr<PlannedBatch> RankPlan::plan_batch(Interval range, int members,
   ++planned_batches;
   return std::make_shared<PlannedBatch>(
       PlannedBatch{make_batch(geometry, timetable.clusters, zones, members, std::move(columns)),
-                   std::move(chosen),
-                   std::move(zone_sites),
-                   {}});
+                   std::move(chosen), std::move(zone_sites)});
 }
 
 std::shared_ptr<PlannedBatch> RankPlan::kept_batch(Interval range, int members,

@@ -13,7 +13,6 @@ namespace kokkr::detail {
 struct PlannedBatch {
   Batch batch;
   std::vector<int> sources, zone_sites;  // as the columns count them
-  std::optional<Schedule> schedule;      // of the machine that has loaded it
 };
 
 class RankPlan : NoCopy {

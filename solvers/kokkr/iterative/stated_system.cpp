@@ -39,7 +39,7 @@ StatedSystem state_system(const Geometry& geometry, const Potentials& potentials
   for_each(batch.a.blocks(),
            [&](int k) { dyson.a_block(batch.a_stencil[k], &a.values[a.index(k)]); });
   for_each(batch.b.blocks(), [&](int k) { dyson.b_block(k, &b.values[b.index(k)]); });
-  const bool has_wall = absorbs(geometry.options) && !batch.depths.empty();
+  const bool has_wall = absorbs(geometry.options) && !batch.walls.empty();
   for (int row = 0; has_wall && geometry.sources() == 1 && row < batch.a.rows(); ++row) {
     std::vector<Scalar> wall(size);
     dyson.wall_block(row, wall.data());

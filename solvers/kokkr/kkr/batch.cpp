@@ -2,6 +2,7 @@
 #include <kokkr/base/require.hpp>
 #include <kokkr/kkr/batch.hpp>
 #include <kokkr/kkr/points.hpp>
+#include <kokkr/kkr/truncation.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -132,15 +133,15 @@ class Planner {
   void plan_walls(Batch& batch) const {
     const auto is_whole = [](const Zone& zone) { return zone.distances.empty(); };
     if (std::all_of(zones_.begin(), zones_.end(), is_whole)) return;
-    batch.depths.resize(batch.x.blocks());
+    batch.walls.resize(batch.x.blocks());
     std::vector<int> next = batch.x.row_start();  // each row's columns ascend
     for (const Batch::Column& column : batch.columns) {
       const Zone& zone = zones_[column.zone];
       const std::vector<int>& atoms = links_.in_zone(column.zone);
       for (int k = 0; k < count(atoms); ++k) {
         const double part = is_whole(zone) || k == 0 ? 0 : zone.distances[k] / zone.radius;
-        batch.depths[next[atoms[k]]++] = {static_cast<float>(part), links_.type_of(atoms[k]),
-                                          column.member};
+        batch.walls[next[atoms[k]]++] = {wall_profile(part), links_.type_of(atoms[k]),
+                                         column.member};
       }
     }
   }

@@ -97,9 +97,9 @@ struct Batch {
     int x_block;
   };
 
-  /// Where a block of X lies in its zone.
-  struct Depth {
-    float part;  // of the zone's radius
+  /// The wall beside a block of X.
+  struct WallPart {
+    double strength;
     int type, member;
   };
 
@@ -113,7 +113,7 @@ struct Batch {
   std::vector<Entry> b_entries;   // for each block of B
   std::vector<Entry> c_entries;   // for each column, the source with itself
   std::vector<OffDiagonalTerm> terms;
-  std::vector<Depth> depths;  // for each block of X; none if no zone has a wall
+  std::vector<WallPart> walls;  // for each block of X; none if no zone has a wall
 
   /// Of A and B.
   double stored_blocks() const { return 1.0 * members * count(stencils) + count(b_entries); }

@@ -24,124 +24,77 @@ struct Distinct {
   std::vector<int> place;
 };
 
-/// Sets `green`, which both spins share.
-void add_reference(ReferenceSystem& reference, const std::vector<SiteType>& types,
-                   const std::vector<Point>& points, const ForEach& for_each,
-                   std::vector<std::vector<Row>>& rows) {
-  const Distinct<int> shapes(types, std::mem_fn(&SiteType::shape));
-  const Distinct<int> energies(points, std::mem_fn(&Point::energy));
-  std::vector<int> shape_list;
-  std::vector<Scalar> energy_list;
-  for (const int type : shapes.examples) shape_list.push_back(types[type].shape);
-  for (const int point : energies.examples) energy_list.push_back(points[point].value);
+/// What rows take from a shape of cluster at an energy.
+struct Screened {
+  SharedValues green;
+  std::vector<Scalar> t;  // of the centre's barrier
+  std::vector<double> hoppings;
+  double error = 0;
+};
 
-  const std::vector<SharedValues> blocks = reference.green(shape_list, energy_list, for_each);
-  for (int type = 0; type < count(types); ++type) {
-    for (int point = 0; point < count(points); ++point)
-      rows[type][point].green =
-          blocks[shapes.place[type] * energies.size() + energies.place[point]];
-  }
+/// As [shape][energy].
+std::vector<Screened> screen(ReferenceSystem& reference, const std::vector<int>& shapes,
+                             const std::vector<Scalar>& energies, const ForEach& for_each) {
+  const std::vector<SharedValues> blocks = reference.green(shapes, energies, for_each);
+  std::vector<Screened> all(blocks.size());
+  for_each(count(all), [&](int k) {
+    const int shape = shapes[k / count(energies)];
+    const Scalar energy = energies[k % count(energies)];
+    all[k] = {blocks[k], reference.t(shape, energy), hoppings(reference.lmax(), *blocks[k]),
+              cluster_error(reference, shape, *blocks[k], energy)};
+  });
+  return all;
 }
 
 /// Laid out as OwnValues reads them.
-SharedValues own_values(const ReferenceSystem& reference, int shape,
-                        const std::vector<Scalar>& green, const std::vector<Channel>& channels,
-                        Scalar energy) {
-  const std::vector<Scalar> barrier = reference.t(shape, energy);
-  std::vector<Scalar> dt;
+SharedValues own_values(const Screened& cluster, const std::vector<Channel>& channels) {
   std::vector<Scalar> values;
   Scalar single_site = 0;
   for (int l = 0; l < count(channels); ++l) {
-    values.insert(values.end(), 2 * l + 1, std::sqrt(dt.emplace_back(channels[l].t - barrier[l])));
+    values.insert(values.end(), 2 * l + 1, std::sqrt(channels[l].t - cluster.t[l]));
     single_site += channels[l].integrals.trace(l, 0);
   }
-  for (const Scalar term : wall_terms(green, dt, channels)) values.push_back(term);
+  for (int l = 0; l < count(channels); ++l)
+    values.push_back(wall_term(cluster.hoppings[l], channels[l].t - cluster.t[l], channels[l]));
   for (const Channel& channel : channels) values.push_back(channel.integrals.weight);
   values.push_back(single_site);
-  values.emplace_back(cluster_error(reference, shape, green, energy));
+  values.emplace_back(cluster.error);
   return std::make_shared<const std::vector<Scalar>>(std::move(values));
 }
 
-/// Sets `own`, which all k-points share.
-void add_scattering(const ReferenceSystem& reference, const std::vector<SiteType>& types,
-                    const Potentials& potentials, const std::vector<Point>& points,
-                    const ForEach& for_each, std::vector<std::vector<Row>>& rows) {
-  const Distinct<int> species(types, std::mem_fn(&SiteType::species));
-  const Distinct<std::pair<int, int>> cases(
-      points, [](const Point& point) { return std::pair(point.spin, point.energy); });
+std::vector<Channel> scatter_at(const Potentials& potentials, int species, const Point& point,
+                                int lmax) {
+  static const Species nothing{"", {SquareWell{0}}, 2.5};
+  const Species& atom = species == no_species ? nothing : potentials.species[species];
+  return scatter(atom.potential(point.spin), atom.radius, point.value,
+                 {lmax, potentials.relativistic});
+}
 
-  std::vector<std::vector<Channel>> channels(std::size_t{1} * species.size() * cases.size());
-  for_each(count(channels), [&](int k) {
-    static const Species nothing{"", {SquareWell{0}}, 2.5};
-    const int index = types[species.examples[k / cases.size()]].species;
-    const Species& atom = index == no_species ? nothing : potentials.species[index];
-    const Point& point = points[cases.examples[k % cases.size()]];
-    channels[k] = scatter(atom.potential(point.spin), atom.radius, point.value,
-                          {reference.lmax(), potentials.relativistic});
-  });
-
-  for_each(count(types) * cases.size(), [&](int k) {
-    const int type = k / cases.size();
-    const int point = cases.examples[k % cases.size()];
-    Row& row = rows[type][point];
-    row.own = own_values(reference, types[type].shape, *row.green,
-                         channels[species.place[type] * cases.size() + k % cases.size()],
-                         points[point].value);
-  });
-  for (std::vector<Row>& of_type : rows) {
-    for (int point = 0; point < count(points); ++point)
-      of_type[point].own = of_type[cases.examples[cases.place[point]]].own;
+/// G_ref of a stencil, after `finish(i, line)` has had each line.
+template <class Finish>
+void green_block(const Dyson& dyson, const Stencil& stencil, int member, Scalar* block,
+                 const Finish& finish) {
+  std::vector<DysonBlocks::Value> line;
+  for (int i = 0; i < dyson.block_size; ++i) {
+    line.assign(dyson.block_size, {});
+    dyson.view().add_green(stencil, member, i, line.data());
+    finish(i, line.data());
+    for (const auto& [re, im] : line) *block++ = {re, im};
   }
 }
 
-/// A stencil in one member.
-class StencilValues {
- public:
-  StencilValues(const Dyson& dyson, const Stencil& stencil, int member)
-      : dyson_(dyson), stencil_(stencil), member_(dyson.members[member]) {}
+void green_block(const Dyson& dyson, const Stencil& stencil, int member, Scalar* block) {
+  green_block(dyson, stencil, member, block, [](int /*i*/, auto* /*line*/) {});
+}
 
-  /// Each coupling gives the mean of the block from the column's cluster and the transposed one
-  /// from the row's.
-  void green(Scalar* block) const {
-    const int size = dyson_.block_size;
-    std::fill_n(block, size * size, 0);
-    for (int k = stencil_.first; k < stencil_.end; ++k) {
-      const Coupling& coupling = dyson_.batch.couplings[k];
-      const Translation& t = coupling.translation;
-      const double turns = dot(member_.k_point.k, {1.0 * t[0], 1.0 * t[1], 1.0 * t[2]}) +
-                           stencil_.quarter_turns / 4.0;
-      const double half = std::cos(2 * pi * turns) / 2;
-      add(coupling.column, half, size, 1, block);
-      add(coupling.row, half, 1, size, block);
-    }
-  }
+OwnValues own_at(const Dyson& dyson, const Coupling::End& end, int member) {
+  return {dyson.rows[end.type][dyson.members[member].point], dyson.block_size};
+}
 
-  OwnValues of_row() const {
-    return {row(dyson_.batch.couplings[stencil_.first].row), dyson_.block_size};
-  }
-  const Scalar* left() const { return of_row().roots(); }
-  const Scalar* right() const {
-    return OwnValues(row(dyson_.batch.couplings[stencil_.first].column), dyson_.block_size).roots();
-  }
-
- private:
-  const Row& row(const Coupling::End& end) const { return dyson_.rows[end.type][member_.point]; }
-
-  void add(const Coupling::End& end, double factor, int row_stride, int column_stride,
-           Scalar* block) const {
-    if (end.partner < 0) return;
-    const int size = dyson_.block_size;
-    const Scalar* values = &(*row(end).green)[static_cast<std::size_t>(end.partner) * size * size];
-    for (int i = 0; i < size; ++i) {
-      for (int j = 0; j < size; ++j)
-        block[i * size + j] += factor * values[i * row_stride + j * column_stride];
-    }
-  }
-
-  const Dyson& dyson_;
-  const Stencil& stencil_;
-  const Dyson::Member& member_;
-};
+OwnValues own_of_row(const Dyson& dyson, const Batch::Entry& entry) {
+  const Batch& batch = dyson.batch;
+  return own_at(dyson, batch.couplings[batch.stencils[entry.stencil].first].row, entry.member);
+}
 
 }  // namespace
 
@@ -151,52 +104,78 @@ std::vector<std::vector<Row>> build_rows(ReferenceSystem& reference, const std::
                                          const ForEach& for_each) {
   std::vector<SiteType> types(wanted.size());
   for (int k = 0; k < count(wanted); ++k) types[k] = reference.clusters().types()[wanted[k]];
+  const Distinct<int> shapes(types, std::mem_fn(&SiteType::shape));
+  const Distinct<int> species(types, std::mem_fn(&SiteType::species));
+  const Distinct<int> energies(points, std::mem_fn(&Point::energy));
+  const Distinct<std::pair<int, int>> cases(  // which all k-points share
+      points, [](const Point& point) { return std::pair(point.spin, point.energy); });
+
+  std::vector<int> shape_list;
+  std::vector<Scalar> energy_list;
+  for (const int type : shapes.examples) shape_list.push_back(types[type].shape);
+  for (const int point : energies.examples) energy_list.push_back(points[point].value);
+  const std::vector<Screened> clusters = screen(reference, shape_list, energy_list, for_each);
+
+  std::vector<std::vector<Channel>> channels(std::size_t{1} * species.size() * cases.size());
+  for_each(count(channels), [&](int k) {
+    channels[k] = scatter_at(potentials, types[species.examples[k / cases.size()]].species,
+                             points[cases.examples[k % cases.size()]], reference.lmax());
+  });
+
   std::vector<std::vector<Row>> rows(types.size(), std::vector<Row>(points.size()));
-  add_reference(reference, types, points, for_each, rows);
-  add_scattering(reference, types, potentials, points, for_each, rows);
+  for_each(count(types) * cases.size(), [&](int k) {
+    const int type = k / cases.size();
+    const int point = cases.examples[k % cases.size()];
+    const Screened& cluster =
+        clusters[shapes.place[type] * energies.size() + energies.place[point]];
+    rows[type][point] = {
+        cluster.green,
+        own_values(cluster, channels[species.place[type] * cases.size() + k % cases.size()])};
+  });
+  for (std::vector<Row>& of_type : rows) {
+    for (int point = 0; point < count(points); ++point)
+      of_type[point] = of_type[cases.examples[cases.place[point]]];
+  }
   return rows;
+}
+
+Dyson::Dyson(const Batch& planned, int size, std::vector<Member> all_members,
+             std::vector<std::vector<Row>> all_rows)
+    : batch(planned), block_size(size), members(std::move(all_members)), rows(std::move(all_rows)) {
+  for (const std::vector<Row>& of_type : rows) {
+    for (const Row& row : of_type)
+      lists.push_back({ScalarList::of(row.green->data()), ScalarList::of(row.own->data())});
+  }
 }
 
 void Dyson::a_block(int stored, Scalar* block) const {
   const Stencil& stencil = batch.stencils[stored % count(batch.stencils)];
-  const StencilValues values(*this, stencil, stored / count(batch.stencils));
-  values.green(block);
-  const Scalar* left = values.left();
-  const Scalar* right = values.right();
-  for (int i = 0; i < block_size; ++i) {
-    for (int j = 0; j < block_size; ++j) block[i * block_size + j] *= -left[i] * right[j];
-    if (stencil.diagonal) block[i * block_size + i] += 1;
-  }
+  const int member = stored / count(batch.stencils);
+  green_block(*this, stencil, member, block,
+              [&](int i, auto* line) { view().turn_into_a(stencil, member, i, line); });
 }
 
 void Dyson::b_block(int index, Scalar* block) const {
-  const Batch::Entry& entry = batch.b_entries[index];
-  const StencilValues values(*this, batch.stencils[entry.stencil], entry.member);
-  values.green(block);
-  const Scalar* left = values.left();
-  for (int k = 0; k < block_size * block_size; ++k) block[k] *= left[k / block_size];
+  const Stencil& stencil = batch.stencils[batch.b_entries[index].stencil];
+  const int member = batch.b_entries[index].member;
+  green_block(*this, stencil, member, block,
+              [&](int i, auto* line) { view().turn_into_b(stencil, member, i, line); });
 }
 
 void Dyson::wall_block(int index, Scalar* diagonal) const {
-  const auto [part, type, member] = batch.depths[index];
-  const OwnValues own(rows[type][members[member].point], block_size);
-  const double strength = wall_profile(part);
-  for (int l = 0; l * l < block_size; ++l)
-    diagonal = std::fill_n(diagonal, 2 * l + 1, strength * own.wall(l));
+  for (int i = 0; i < block_size; ++i) {
+    const auto [re, im] = view().wall(batch.walls[index], i);
+    diagonal[i] = {re, im};
+  }
 }
 
-OwnValues Dyson::of_source(int column) const {
-  const Batch::Entry& entry = batch.c_entries[column];
-  return StencilValues(*this, batch.stencils[entry.stencil], entry.member).of_row();
-}
+OwnValues Dyson::of_source(int column) const { return own_of_row(*this, batch.c_entries[column]); }
 
 std::vector<double> Dyson::cluster_errors() const {
   std::vector<double> errors(batch.columns.size());
   std::vector<int> neighbours(batch.columns.size());
   for (int block = 0; block < batch.b.blocks(); ++block) {
-    const Batch::Entry& entry = batch.b_entries[block];
-    errors[batch.b.column()[block]] +=
-        StencilValues(*this, batch.stencils[entry.stencil], entry.member).of_row().cluster_error();
+    errors[batch.b.column()[block]] += own_of_row(*this, batch.b_entries[block]).cluster_error();
     ++neighbours[batch.b.column()[block]];
   }
   for (int column = 0; column < count(errors); ++column)
@@ -207,13 +186,12 @@ std::vector<double> Dyson::cluster_errors() const {
 
 std::vector<Scalar> Dyson::constants() const {
   const int elements = block_size * block_size;
-  std::vector<Scalar> blocks(batch.c_entries.size() * elements);
+  std::vector<Scalar> values(batch.c_entries.size() * elements);
   for (std::size_t column = 0; column < batch.c_entries.size(); ++column) {
     const Batch::Entry& entry = batch.c_entries[column];
-    StencilValues(*this, batch.stencils[entry.stencil], entry.member)
-        .green(&blocks[column * elements]);
+    green_block(*this, batch.stencils[entry.stencil], entry.member, &values[column * elements]);
   }
-  return blocks;
+  return values;
 }
 
 std::vector<int> Dyson::needed_blocks() const {
@@ -233,8 +211,9 @@ std::vector<Scalar> Dyson::off_diagonal(const std::vector<Scalar>& needed, int n
   std::vector<Scalar> blocks(batch.columns.size() * neighbours * elements);
   std::vector<Scalar> green(elements);
   for (const Batch::OffDiagonalTerm& term : batch.terms) {
-    const StencilValues values(*this, term.stencil, batch.columns[term.column].member);
-    values.green(green.data());
+    const int member = batch.columns[term.column].member;
+    green_block(*this, term.stencil, member, green.data());
+    const Scalar* right = own_at(*this, batch.couplings[term.stencil.first].column, member).roots();
     Scalar* block = &blocks[(term.column * neighbours + term.neighbour) * elements];
     if (term.x_block < 0) {
       std::transform(green.begin(), green.end(), block, block, std::plus<>());
@@ -244,7 +223,7 @@ std::vector<Scalar> Dyson::off_diagonal(const std::vector<Scalar>& needed, int n
         &needed[(std::lower_bound(order.begin(), order.end(), term.x_block) - order.begin()) *
                 elements];
     for (std::size_t k = 0; k < elements; ++k) {
-      const Scalar factor = green[k] * values.right()[k % size];
+      const Scalar factor = green[k] * right[k % size];
       for (std::size_t j = 0; j < size; ++j)
         block[k / size * size + j] += factor * x[k % size * size + j];
     }

@@ -12,7 +12,7 @@
 
 #include <vector>
 
-#include <kokkr/kkr/batch.hpp>
+#include <kokkr/kkr/dyson_blocks.hpp>
 #include <kokkr/kkr/points.hpp>
 #include <kokkr/kkr/reference.hpp>
 #include <kokkr/problem/potentials.hpp>
@@ -27,7 +27,7 @@ struct Row {
   SharedValues own;    // in one piece, so that it can be sent; see OwnValues
 };
 
-/// The parts of Row::own.
+/// The parts of Row::own. After the roots comes D / f for each l; see truncation.hpp.
 class OwnValues {
  public:
   static int size(int lmax) { return (lmax + 1) * (lmax + 3) + 2; }
@@ -35,8 +35,7 @@ class OwnValues {
   OwnValues(const Row& row, int block_size)
       : values_(row.own->data()), roots_(block_size), channels_(degree(block_size)) {}
 
-  const Scalar* roots() const { return values_; }           // of t - t_ref, for each L
-  Scalar wall(int l) const { return values_[roots_ + l]; }  // see truncation.hpp
+  const Scalar* roots() const { return values_; }  // of t - t_ref, for each L
   Scalar weight(int l) const { return values_[roots_ + channels_ + l]; }  // see WaveProducts
   Scalar single_site() const { return values_[roots_ + 2 * channels_]; }  // of all L
   double cluster_error() const { return values_[roots_ + 2 * channels_ + 1].real(); }
@@ -54,15 +53,20 @@ std::vector<std::vector<Row>> build_rows(ReferenceSystem& reference, const std::
 
 /// All blocks are [L][L'].
 struct Dyson {
-  struct Member {
-    int point;  // among those of `rows`
-    KPoint k_point;
-  };
+  using Member = DysonBlocks::Member;
+
+  Dyson(const Batch& planned, int size, std::vector<Member> all_members,
+        std::vector<std::vector<Row>> all_rows);
 
   const Batch& batch;
   int block_size;
   std::vector<Member> members;
-  std::vector<std::vector<Row>> rows;  // [the batch's type][point]
+  std::vector<std::vector<Row>> rows;     // [the batch's type][point]
+  std::vector<DysonBlocks::Lists> lists;  // of the rows
+
+  DysonBlocks view() const {
+    return {block_size, count(rows[0]), batch.couplings.data(), members.data(), lists.data()};
+  }
 
   /// A's stored blocks are numbered by member, and then by stencil.
   void a_block(int stored, Scalar* block) const;

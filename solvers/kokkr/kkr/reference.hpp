@@ -43,6 +43,9 @@ class ReferenceSystem {
     return t_of(clusters_.barriers(shape)[0], energy);
   }
 
+  /// For each barrier and L.
+  std::vector<Scalar> t_of_rows(const std::vector<Barrier>& barriers, Scalar energy) const;
+
   const Clusters& clusters() const { return clusters_; }
   int lmax() const { return options_.lmax; }
 
@@ -65,7 +68,6 @@ class ReferenceSystem {
   void solve_on_device(std::vector<Wanted> all, const ForEach& for_each) const;
   /// Takes what is left.
   void solve_on_host(std::vector<Wanted> all, const ForEach& for_each) const;
-  std::vector<Scalar> t_of_rows(const std::vector<Barrier>& barriers, Scalar energy) const;
   std::vector<Scalar> cluster_matrix(const std::vector<Barrier>& barriers, Scalar energy) const;
   std::vector<Scalar> solve_cluster(const std::vector<Barrier>& barriers, Scalar energy) const;
 

@@ -4,11 +4,10 @@
 
 namespace kokkr::detail {
 
-std::vector<Scalar> wall_terms(const std::vector<Scalar>& green, const std::vector<Scalar>& dt,
-                               const std::vector<Channel>& channels) {
-  const std::size_t size = dt.size() * dt.size();
-  std::vector<Scalar> terms;
-  for (std::size_t l = 0; l < dt.size(); ++l) {
+std::vector<double> hoppings(int lmax, const std::vector<Scalar>& green) {
+  const std::size_t size = (lmax + 1UL) * (lmax + 1UL);
+  std::vector<double> by_l;
+  for (std::size_t l = 0; l * l < size; ++l) {
     double squared = 0;
     for (std::size_t block = size * size; block < green.size(); block += size * size) {
       for (std::size_t row = l * l; row < (l + 1) * (l + 1); ++row) {
@@ -16,11 +15,14 @@ std::vector<Scalar> wall_terms(const std::vector<Scalar>& green, const std::vect
           squared += std::norm(green[block + row * size + column]);
       }
     }
-    const double hopping = std::sqrt(squared / static_cast<double>(2 * l + 1));
-    const Scalar phase = std::polar(1.0, std::arg(channels[l].integrals.weight * std::conj(dt[l])));
-    terms.push_back(imaginary_unit * hopping * std::abs(dt[l]) * phase);
+    by_l.push_back(std::sqrt(squared / static_cast<double>(2 * l + 1)));
   }
-  return terms;
+  return by_l;
+}
+
+Scalar wall_term(double hopping, Scalar dt, const Channel& channel) {
+  const Scalar phase = std::polar(1.0, std::arg(channel.integrals.weight * std::conj(dt)));
+  return imaginary_unit * hopping * std::abs(dt) * phase;
 }
 
 double cluster_error(const ReferenceSystem& reference, int index_of_shape,
@@ -29,29 +31,38 @@ double cluster_error(const ReferenceSystem& reference, int index_of_shape,
   if (shape.outside.empty()) return 0;
   const std::vector<Barrier>& barriers = shape.barriers;
   const int lmax = reference.lmax();
-  std::vector<std::vector<Scalar>> t(barriers.size());
-  for (std::size_t site = 0; site < t.size(); ++site)
-    t[site] = reference.t_of(barriers[site], energy);
   const int size = (lmax + 1) * (lmax + 1);
+  const int order = count(barriers) * size;
+  const std::vector<Scalar> t = reference.t_of_rows(barriers, energy);
   const Scalar k = wave_number(energy);
 
-  double leak = 0;
+  // At each site outside, for each L of the centre: the direct wave, and what the barriers add.
+  std::vector<Scalar> waves;
+  std::vector<Scalar> scattered;
+  scattered.reserve(shape.outside.size() * order);
   for (const Vector3& outside : shape.outside) {
-    std::vector<Scalar> waves(size);  // there, for each L of the centre
-    for (std::size_t site = 0; site < barriers.size(); ++site) {
+    for (int site = 0; site < count(barriers); ++site) {
       const Vector3 way = outside - barriers[site].position;
       const std::vector<Scalar> h = hankel(lmax, k * length(way));
       const std::vector<double> y = real_harmonics(lmax, way);
-      for (int index = 0; index < size; ++index) {
-        const Scalar outgoing = std::sqrt(4 * pi) * k * h[degree(index)] * y[index];
-        const Scalar scattered = outgoing * t[site][degree(index)];
-        if (site == 0) waves[index] += outgoing;
-        cblas_zaxpy(size, &scattered, &green[(site * size + index) * size], 1, waves.data(), 1);
+      for (int l = 0; l <= lmax; ++l) {
+        const Scalar radial = std::sqrt(4 * pi) * k * h[l];
+        const Scalar after = radial * t[site * size + l * l];
+        for (int index = l * l; index < (l + 1) * (l + 1); ++index) {
+          if (site == 0) waves.push_back(radial * y[index]);
+          scattered.push_back(after * y[index]);
+        }
       }
     }
-    for (int index = 0; index < size; ++index)
-      leak +=
-          std::norm(waves[index]) * std::abs(t[0][0] * t[0][degree(index)]) / count(shape.outside);
+  }
+  const Scalar one = 1;
+  cblas_zgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count(shape.outside), size, order, &one,
+              scattered.data(), order, green.data(), size, &one, waves.data(), size);
+
+  double leak = 0;
+  for (int index = 0; index < size; ++index) {
+    const double weight = std::abs(t[0] * t[index]) / count(shape.outside);
+    for (int at = index; at < count(waves); at += size) leak += weight * std::norm(waves[at]);
   }
   return 2.8 / size * std::sqrt(leak) / std::pow(std::max(energy.imag(), 0.002), 0.85);
 }

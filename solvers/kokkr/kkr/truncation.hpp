@@ -20,9 +20,11 @@ inline bool absorbs(const GreenOptions& options) {
   return options.wall == Wall::absorbing && !options.screening.is_off();
 }
 
-/// D / f for each l, from a site's column of G_ref as [site][L][L'].
-std::vector<Scalar> wall_terms(const std::vector<Scalar>& green, const std::vector<Scalar>& dt,
-                               const std::vector<Channel>& channels);
+/// h for each l, from a site's column of G_ref as [site][L][L'].
+std::vector<double> hoppings(int lmax, const std::vector<Scalar>& green);
+
+/// D / f of one l.
+Scalar wall_term(double hopping, Scalar dt, const Channel& channel);
 
 /// f, at this part of the zone's radius. It rises slowly, so that it reflects little itself.
 inline double wall_profile(double depth) {

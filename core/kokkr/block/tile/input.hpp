@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstring>
 
+#include <Kokkos_Macros.hpp>
+
 #include <kokkr/base/complex.hpp>
 #include <kokkr/base/unroll.hpp>
 #include <kokkr/block/schedule.hpp>

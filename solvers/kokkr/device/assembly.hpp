@@ -1,0 +1,185 @@
+// Builds the blocks of a Dyson equation where they are used. A CPU reads the rows in place. A GPU
+// gets their G_ref in parts of a bounded size, and each part adds its terms.
+#pragma once
+
+#include <unordered_map>
+
+#include <kokkr/block/storage.hpp>
+#include <kokkr/device/courier.hpp>
+#include <kokkr/kkr/dyson.hpp>
+
+namespace kokkr::detail {
+
+/// A thread takes a line of A or, after all those, of B.
+template <class Real, class Space>
+struct AssembleLines {
+  DysonBlocks dyson;
+  const Stencil* stencils;
+  const Batch::Entry* b_entries;
+  int stencil_count, a_blocks;
+  BlockElements<Real, Space> a, b;
+  bool is_first_part = true, is_last_part = true;
+
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
+    const int i = static_cast<int>(index % dyson.size);
+    const int number = static_cast<int>(index / dyson.size);
+    const bool in_a = number < a_blocks;
+    const int block = in_a ? number : number - a_blocks;
+    const Batch::Entry entry =
+        in_a ? Batch::Entry{block / stencil_count, block % stencil_count} : b_entries[block];
+    const Stencil stencil = stencils[entry.stencil];
+    const BlockElements<Real, Space>& stored = in_a ? a : b;
+
+    DysonBlocks::Value line[max_block_size];
+    for (int j = 0; j < dyson.size; ++j) {
+      const auto sum = is_first_part ? Kokkos::complex<Real>() : stored.get(block, i, j);
+      line[j] = {sum.real(), sum.imag()};
+    }
+    dyson.add_green(stencil, entry.member, i, line);
+    if (is_last_part && in_a) dyson.turn_into_a(stencil, entry.member, i, line);
+    if (is_last_part && !in_a) dyson.turn_into_b(stencil, entry.member, i, line);
+    for (int j = 0; j < dyson.size; ++j)
+      stored.set(block, i, j, {static_cast<Real>(line[j].re), static_cast<Real>(line[j].im)});
+  }
+};
+
+template <class Real, class Space>
+struct AssembleWall {
+  DysonBlocks dyson;
+  const Batch::WallPart* parts;
+  BlockElements<Real, Space> wall;
+
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
+    const int i = static_cast<int>(index % dyson.size);
+    const DysonBlocks::Value value = dyson.wall(parts[index / dyson.size], i);
+    wall.set(index / dyson.size, i, 0, {static_cast<Real>(value.re), static_cast<Real>(value.im)});
+  }
+};
+
+template <class Real, class Space>
+class Assembly {
+ public:
+  using Elements = BlockElements<Real, Space>;
+
+  /// Keeps references to its arguments.
+  Assembly(const Space& space, const Dyson& dyson)
+      : space_(space), dyson_(dyson), lists_(dyson.lists), view_(dyson.view()) {
+    view_.couplings = readable("couplings", dyson.batch.couplings);
+    view_.members = readable("members", dyson.members);
+    if constexpr (!on_host<Space>) send_own_values();
+  }
+
+  void build_wall(const Elements& wall) {
+    const std::vector<Batch::WallPart>& parts = dyson_.batch.walls;
+    Kokkos::parallel_for("kokkr::assemble_wall", lines_of(parts.size()),
+                         AssembleWall<Real, Space>{view_, readable("walls", parts), wall});
+    fence(space_);
+  }
+
+  void build(const Elements& a, const Elements& b, Courier<Space>& courier,
+             const ForEach& for_each) {
+    const Batch& batch = dyson_.batch;
+    AssembleLines<Real, Space> kernel{view_,
+                                      readable("stencils", batch.stencils),
+                                      readable("b_entries", batch.b_entries),
+                                      count(batch.stencils),
+                                      batch.members * count(batch.stencils),
+                                      a,
+                                      b};
+    const std::vector<Part> parts = on_host<Space> ? std::vector<Part>(1) : cut_parts();
+    for (const Part& part : parts) {
+      const auto sent = on_host<Space> ? Scalars() : send(part, courier, for_each);
+      kernel.is_first_part = &part == &parts.front();
+      kernel.is_last_part = &part == &parts.back();
+      Kokkos::parallel_for("kokkr::assemble", lines_of(kernel.a_blocks + batch.b_entries.size()),
+                           kernel);
+      fence(space_);
+    }
+  }
+
+ private:
+  using Scalars = Array<DysonBlocks::Value, Space>;
+  using Green = const std::vector<Scalar>*;
+
+  struct Part {
+    std::vector<Green> lists;
+    std::vector<std::size_t> starts{0};
+  };
+
+  Range<Space> lines_of(std::size_t blocks) const {
+    return {space_, 0, static_cast<std::ptrdiff_t>(blocks) * view_.size};
+  }
+
+  /// For kernels, as long as this lives.
+  template <class T>
+  const T* readable(const std::string& name, const std::vector<T>& list) {
+    if constexpr (on_host<Space>) {
+      return list.data();
+    } else {
+      const auto copy = array_from(space_, "kokkr::assembly::" + name, list);
+      held_.emplace_back(copy);
+      return copy.data();
+    }
+  }
+
+  const Row& row(std::size_t index) const {
+    return dyson_.rows[index / view_.points][index % view_.points];
+  }
+
+  void send_own_values() {
+    std::vector<DysonBlocks::Value> all;
+    for (std::size_t k = 0; k < lists_.size(); ++k) {
+      for (const Scalar value : *row(k).own) all.push_back({value.real(), value.imag()});
+    }
+    const DysonBlocks::Value* sent = readable("own", all);
+    for (std::size_t k = 0; k < lists_.size(); ++k)
+      lists_[k].own = {&sent[k * row(0).own->size()].re};
+    device_lists_ = array_from(space_, "kokkr::assembly::lists", lists_);
+    view_.rows = device_lists_.data();
+  }
+
+  /// Rows that share their G_ref have it sent once.
+  std::vector<Part> cut_parts() {
+    std::vector<Part> parts(1);
+    for (std::size_t k = 0; k < lists_.size(); ++k) {
+      const Green green = row(k).green.get();
+      std::vector<std::size_t>& users = users_[green];
+      users.push_back(k);
+      if (users.size() > 1) continue;
+      const std::size_t taken = parts.back().starts.back();
+      if (taken > 0 && (taken + green->size()) * sizeof(Scalar) > staged_bytes)
+        parts.emplace_back();
+      parts.back().lists.push_back(green);
+      parts.back().starts.push_back(parts.back().starts.back() + green->size());
+    }
+    return parts;
+  }
+
+  Scalars send(const Part& part, Courier<Space>& courier, const ForEach& for_each) {
+    const Scalars sent =
+        uninitialized<DysonBlocks::Value>(space_, "kokkr::assembly::green", part.starts.back());
+    Scalar* buffer = courier.template buffer<Scalar>(sent.size());
+    for_each(count(part.lists), [&](int k) {
+      std::copy(part.lists[k]->begin(), part.lists[k]->end(), buffer + part.starts[k]);
+    });
+    courier.deliver(sent);
+
+    for (DysonBlocks::Lists& lists : lists_) lists.green = {};
+    for (int k = 0; k < count(part.lists); ++k) {
+      for (const std::size_t user : users_.at(part.lists[k]))
+        lists_[user].green = {&sent.data()[part.starts[k]].re};
+    }
+    upload(space_, lists_.data(), device_lists_);
+    return sent;
+  }
+
+  const Space& space_;
+  const Dyson& dyson_;
+  std::vector<DysonBlocks::Lists> lists_;
+  DysonBlocks view_;
+  Array<DysonBlocks::Lists, Space> device_lists_;
+  std::unordered_map<Green, std::vector<std::size_t>> users_;
+  std::vector<std::any> held_;
+};
+
+}  // namespace kokkr::detail
