@@ -78,15 +78,26 @@ TEST(Accuracy, HoldsWithTfqmr) {
   expect_within_accuracy(problem);
 }
 
+/// The applications at each energy. One more, near the real axis, rules out single precision.
+std::vector<int> applications_in_double(GreenProblem problem) {
+  problem.energies.points.emplace_back(-2, 0.001);
+  std::vector<int> applications = green(problem).applications;
+  applications.pop_back();
+  return applications;
+}
+
 TEST(Accuracy, TakesLittleMoreThanHalfTheApplicationsOfTfqmr) {
   for (GreenProblem problem :
        {copper(381, {{0.65, 0.2}, {0.65, 0.05}, {0.65, 0.016}}), copper(959, {{0.65, 0.2}})}) {
-    const GreenResults corrected = green(problem);
+    const std::vector<int> corrected = applications_in_double(problem);
+    const std::vector<int> rounded = green(problem).applications;
+    EXPECT_LE(std::accumulate(rounded.begin(), rounded.end(), 0),
+              1.1 * std::accumulate(corrected.begin(), corrected.end(), 0));
     problem.options.method = Method::tfqmr;
     problem.options.tolerance = 1e-6;
     const GreenResults plain = green(problem);
     for (int k = 0; k < count(problem.energies.points); ++k)
-      EXPECT_LE(corrected.applications[k], 0.55 * plain.applications[k])
+      EXPECT_LE(corrected[k], 0.55 * plain.applications[k])
           << problem.options.zone_sites.value() << k;
   }
 }

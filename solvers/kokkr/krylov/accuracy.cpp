@@ -35,6 +35,10 @@ constexpr double first_look = 10;
 /// Two blocks tell the gain only if |R|^2 fell by this factor between them.
 constexpr double least_fall = 4;
 
+/// A column waits if it is below this part of its source's goal, in the mean. It may be at the
+/// limit of rounding already, and would take the others with it into double precision.
+constexpr double negligible_part = 0.2;
+
 /// No estimate is below this many units of rounding.
 constexpr double rounding_floor = 64;
 
@@ -162,13 +166,12 @@ class Accuracy : public Criterion {
       if (!columns[j].open) outcome = std::max(outcome, columns[j].outcome);
     }
     const double fall = std::sqrt(source.next_look(accuracy_));
-    // A column that is far ahead waits. It may be at the limit of rounding already.
-    const double negligible = 0.01 * std::sqrt(source.squared_residual() / size_);
+    const double negligible = negligible_part * fall * std::sqrt(source.squared_residual() / size_);
     for (int j = 0; j < size_; ++j) {
       if (outcome != Outcome::converged || source.within(accuracy_)) {
         close(columns[j], outcome);
       } else if (columns[j].norm > 0) {
-        columns[j].goal = fall * std::max(columns[j].residual, negligible / columns[j].norm);
+        columns[j].goal = std::max(fall * columns[j].residual, negligible / columns[j].norm);
       }
     }
   }
