@@ -43,6 +43,24 @@ class WatchedSolver : public detail::DenseSolver {
   std::unique_ptr<DenseSolver> real_;
 };
 
+/// The largest relative error of any l and l'. They lie many orders of magnitude apart.
+double worst_channel(int lmax, const Values& found, const Values& expected) {
+  const int size = (lmax + 1) * (lmax + 1);
+  std::vector<double> errors(size);
+  std::vector<double> norms(size);
+  for (int k = 0; k < count(expected); ++k) {
+    const int channel = detail::degree(k / size % size) * (lmax + 1) + detail::degree(k % size);
+    errors[channel] += std::norm(found[k] - expected[k]);
+    norms[channel] += std::norm(expected[k]);
+  }
+  double worst = 0;
+  for (int channel = 0; channel < size; ++channel) {
+    if (!(errors[channel] <= worst * norms[channel])) worst = errors[channel] / norms[channel];
+    if (std::isnan(worst)) break;
+  }
+  return std::sqrt(worst);
+}
+
 /// Expects what LAPACK gives, and returns the number of systems.
 int compare_clusters(WatchedSolver& device, int lmax, int cluster_sites) {
   GreenProblem problem = well_glass({2, 2, 1}, lmax, 1, {{0.45, 0.01}});
@@ -56,9 +74,9 @@ int compare_clusters(WatchedSolver& device, int lmax, int cluster_sites) {
   };
   const auto expected = blocks(nullptr);
   const auto found = blocks(&device);
-  const double bound = lmax < 7 ? 1e-11 : 1e-9;  // g spans many orders of magnitude there
+  const double bound = lmax < 7 ? 1e-11 : 1e-9;  // the terms of g cancel there
   for (std::size_t k = 0; k < found.size(); ++k)
-    EXPECT_LT(distance(*found[k], *expected[k]), bound) << lmax << " " << k;
+    EXPECT_LT(worst_channel(lmax, *found[k], *expected[k]), bound) << lmax << " " << k;
   return count(found);
 }
 

@@ -75,11 +75,22 @@ System made_definite(System system) {
 }
 
 TEST(Rounding, ReachesTheAccuracyWithAnyPadding) {
-  for (const int size : {1, 4, 9, 16, 25}) {
+  for (const int size : {1, 4, 7, 9, 16, 25, 36, 49}) {
     SCOPED_TRACE(size);
     const System system = random_system(size, {6, 2, size, size}, true);
     expect_same_as_double(system);
     EXPECT_FALSE(expect_same_as_double(made_definite(system)));
+  }
+}
+
+// Tensor cores take the matrix in a format of a narrow range.
+TEST(Rounding, ReachesTheAccuracyAtAnyScale) {
+  for (const double scale : {1e-9, 1e-4, 300.0, 1e6}) {
+    SCOPED_TRACE(scale);
+    System system = made_definite(random_system(3, {6, 2, 16, 16}, true));
+    for (Scalar& value : system.a.values) value *= scale;
+    for (Scalar& value : system.b.values) value *= std::sqrt(scale);
+    expect_same_as_double(system);
   }
 }
 

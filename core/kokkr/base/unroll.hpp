@@ -5,11 +5,13 @@
 #define KOKKR_KEEP_LOOP _Pragma("GCC unroll 1")
 #ifdef __CUDA_ARCH__
 #define KOKKR_UNROLL _Pragma("unroll")
+#define KOKKR_ROLLED _Pragma("unroll 1")
 #define KOKKR_UNROLL_FOURFOLD _Pragma("unroll 4")
 #define KOKKR_UNROLL_WHOLE _Pragma("unroll")
 #define KOKKR_UNROLL_DEVICE _Pragma("unroll")
 #else
 #define KOKKR_UNROLL
+#define KOKKR_ROLLED
 #define KOKKR_UNROLL_FOURFOLD _Pragma("GCC unroll 4")
 #define KOKKR_UNROLL_WHOLE _Pragma("GCC unroll 64")
 #define KOKKR_UNROLL_DEVICE KOKKR_KEEP_LOOP

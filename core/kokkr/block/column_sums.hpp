@@ -9,9 +9,9 @@ namespace kokkr::detail {
 
 template <class Space, int size, class Finish>
 struct ColumnSums {
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<256, 1>, LightKernel>;
+  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<128, 8>, LightKernel>;
   using Total = Sums<double, size>;
-  static constexpr int team_size = on_host<Space> ? 1 : 256;
+  static constexpr int team_size = on_host<Space> ? 1 : 128;
 
   const double* partials;
   const int* zone_start;
@@ -26,8 +26,9 @@ struct ColumnSums {
     const double* terms = partials + std::ptrdiff_t{column % block_columns} * slots * size;
 
     Total total;
-    for (std::ptrdiff_t slot = zone_start[source] + rank; slot < zone_start[source + 1];
-         slot += team_size) {
+    const int end = zone_start[source + 1];
+    KOKKR_UNROLL_FOURFOLD
+    for (std::ptrdiff_t slot = zone_start[source] + rank; slot < end; slot += team_size) {
       for (int sum = 0; sum < size; ++sum) total.add(sum, terms[slot * size + sum]);
     }
     if constexpr (team_size > 1) {

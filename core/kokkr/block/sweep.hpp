@@ -7,6 +7,7 @@
 //     static constexpr int sums = 1;            // per scalar column, at most max_sums
 //     bool active(int column) const;            // other columns are left untouched
 //     Upcoming<Real> upcoming() const;          // a hint, if it multiplies
+//     float norm_of_factor(int column) const;   // of X, if A may be stored in halves
 //     auto on_column(const Task&, int column) const {
 //       return [](const auto& place, const auto& product, auto& sums) { ... };
 //     }
@@ -57,6 +58,40 @@ void sweep_with(const Space& space, const char* label, const TileInput<Real>& in
 /// With fewer tasks than this, a GPU runs them all at once and has room to spare.
 inline constexpr int few_tasks = 2000;
 
+/// Whether this tile gains from an A that is stored in halves.
+constexpr bool takes_halves(Tile tile, int rows) {
+  return tile == Tile::tensor && rows > narrow_rows;
+}
+
+template <class Step, class = void>
+inline constexpr bool knows_norms = false;
+template <class Step>
+inline constexpr bool knows_norms<Step, std::void_t<decltype(&Step::norm_of_factor)>> = true;
+
+// The shapes are the fastest on Hopper. Floats are frequent in the usual sizes of KKR alone.
+
+template <class Space, class Step>
+void sweep_in_halves(const Space& space, const char* label, const TileInput<float>& input,
+                     const Step& step) {
+  const auto with = [&](auto shape) {
+    sweep_with<TensorTile<float, Space, decltype(shape), true>>(space, label, input, step);
+  };
+  switch (input.square_size()) {
+    case 9:
+      return with(TensorShape<9, 2, 4, 5>());
+    case 16:
+      return with(TensorShape<16, 2, 4, 4>());
+    case 25:
+      return with(TensorShape<25, 4, 4, 3>());
+    case 36:
+      return with(TensorShape<36, 5, 4, 2>());
+    case 49:
+      return with(TensorShape<49, 7, 4, 2>());
+    default:
+      return with(TensorShape<0, 4, 4, 3>());
+  }
+}
+
 template <class Space, class Real, class Step>
 void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& input,
                   const Step& step) {
@@ -64,15 +99,35 @@ void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& 
     sweep_with<TensorTile<Real, Space, decltype(shape)>>(space, label, input, step);
   };
   constexpr bool single = std::is_same_v<Real, float>;
-  const int size = input.rows == input.columns ? input.rows : 0;
+  const int size = input.square_size();
   if (input.rows <= narrow_rows)
     return sweep_with<NarrowTensorTile<Real, Space>>(space, label, input, step);
-  if constexpr (Step::is_frequent) {
-    if (size == 9) return with(TensorShape<9, 2, 2, (single ? 5 : 4)>());
-    if (size == 25) return with(TensorShape<25, 4, 2, 3>());
+  if constexpr (single && knows_norms<Step>) {
+    if (input.factors.a_in_halves) return sweep_in_halves(space, label, input, step);
   }
-  if (size == 16) return with(TensorShape<16, 2, 4, (single || Step::sums < 2 ? 4 : 3)>());
-  with(TensorShape<0, 2, 2, 3>());
+  if constexpr (!single && Step::is_frequent) {
+    if (size == 9) return with(TensorShape<9, 2, 2, 4>());
+    if (size == 16 && input.task_count < few_tasks) return with(TensorShape<16, 2, 4, 2, true>());
+    if (size == 18) return with(TensorShape<18, 3, 2, 3>());
+    if (size == 25) return with(TensorShape<25, 4, 2, 3>());
+    if (size == 32) return with(TensorShape<32, 4, 2, 3>());
+    if (size == 36) return with(TensorShape<36, 5, 2, 2>());
+    if (size == 49) return with(TensorShape<49, 4, 4, 2>());
+  }
+  // A long step in double precision needs the registers of a fourth team.
+  using For16 = std::conditional_t < single ||
+                Step::sums<2, TensorShape<16, 2, (single ? 4 : 2), 4>, TensorShape<16, 2, 4, 3>>;
+  size == 16 ? with(For16()) : with(TensorShape<0, 3, 2, 3>());
+}
+
+template <class Space, class Real, class Step>
+void portable_sweep(const Space& space, const char* label, const TileInput<Real>& input,
+                    const Step& step) {
+  if constexpr (!on_host<Space> && Step::is_frequent) {
+    if (input.square_size() == 16)
+      return sweep_with<PortableTile<Real, Space, 16>>(space, label, input, step);
+  }
+  sweep_with<PortableTile<Real, Space>>(space, label, input, step);
 }
 
 template <class Space, class Real, class Step>
@@ -80,7 +135,7 @@ void sweep(const Space& space, const char* label, Tile tile, const TileInput<Rea
            const Step& step) {
   if (input.task_count == 0) return;
   if (tile == Tile::portable) {
-    sweep_with<PortableTile<Real, Space>>(space, label, input, step);
+    portable_sweep(space, label, input, step);
   } else if constexpr (on_host<Space>) {
     sweep_with<VectorTile<Real, Space>>(space, label, input, step);
   } else if constexpr (has_tensor_cores) {

@@ -33,23 +33,29 @@ class Cubic {
   std::array<double, RadialTable::min_points> r_{}, differences_{};
 };
 
+int point_above(const RadialTable& table, double radius) {
+  return static_cast<int>(std::upper_bound(table.radii.begin(), table.radii.end(), radius) -
+                          table.radii.begin());
+}
+
 }  // namespace
 
 double RadialTable::operator()(double radius) const {
-  const int above =
-      static_cast<int>(std::upper_bound(radii.begin(), radii.end(), radius) - radii.begin());
-  return Cubic(*this, above)(radius);
+  return Cubic(*this, point_above(*this, radius))(radius);
 }
 
 std::vector<double> RadialTable::operator()(const std::vector<double>& places) const {
   std::vector<double> results(places.size());
-  for (int k = 0, above = 0; k < detail::count(places);) {
+  int above = places.empty() ? 0 : point_above(*this, places[0]);
+  for (int k = 0; k < detail::count(places);) {
     while (above < detail::count(radii) && radii[above] <= places[k]) ++above;
+    while (above > 0 && places[k] < radii[above - 1]) --above;
     const Cubic cubic(*this, above);
+    const double first = above > 0 ? radii[above - 1] : -HUGE_VAL;
     const double end = above < detail::count(radii) ? radii[above] : HUGE_VAL;
     do {
       results[k] = cubic(places[k]);
-    } while (++k < detail::count(places) && places[k] < end);
+    } while (++k < detail::count(places) && first <= places[k] && places[k] < end);
   }
   return results;
 }

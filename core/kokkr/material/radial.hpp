@@ -15,7 +15,7 @@ struct RadialTable {
 
   double operator()(double radius) const;
 
-  /// The same at many radii, which ascend.
+  /// The same at many radii, each of which lies near the one before.
   std::vector<double> operator()(const std::vector<double>& places) const;
 };
 

@@ -38,7 +38,8 @@ struct Image {
     return std::tie(site, translation) < std::tie(other.site, other.translation);
   }
   bool operator==(const Image& other) const {
-    return site == other.site && translation == other.translation;
+    return site == other.site && translation[0] == other.translation[0] &&
+           translation[1] == other.translation[1] && translation[2] == other.translation[2];
   }
   Image shifted(const Translation& by) const { return {site, detail::sum(translation, by)}; }
 };

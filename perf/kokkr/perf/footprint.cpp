@@ -32,6 +32,19 @@ double unsaved_bytes(double all, double seconds) {
              : result_copies * std::min(most_unsaved_bytes, all * interval / seconds);
 }
 
+/// Of the dense solver, in the round that has the most clusters.
+double cluster_bytes_on_gpu(const Portion& portion, const MachineModel& machine) {
+  const std::vector<double>& fresh = portion.rows.fresh;
+  if (!portion.screened || fresh.empty()) return 0;
+  const int lmax = static_cast<int>(std::ceil(std::sqrt(portion.block_size))) - 1;
+  const double each =
+      dense_bytes(padded_bytes(portion.block_size, machine), lmax, portion.cluster, 0);
+  const double clusters =
+      portion.rows.solved * portion.batch.points * *std::max_element(fresh.begin(), fresh.end());
+  const int at_once = dense_systems(HUGE_VAL, each, static_cast<int>(std::ceil(portion.cluster)));
+  return slack * each * std::min<double>(clusters, at_once);
+}
+
 }  // namespace
 
 double padded_bytes(int block_size, const MachineModel& machine) {
@@ -59,8 +72,8 @@ Footprint predict_memory(const Portion& portion, double seconds, const MachineMo
       portion.atoms * bytes_per_atom +
       portion.cluster * (rows.sites * bytes_per_member + rows.shapes * bytes_per_barrier);
   const double plans =
-      pairs + (1 + waiting_share * (systems - 1)) * (portion.links * planning_bytes_per_link +
-                                                     columns * portion.zone * bytes_per_zone_site);
+      (1 + waiting_share * (systems - 1)) *
+      (portion.links * planning_bytes_per_link + columns * portion.zone * bytes_per_zone_site);
   const double energy = portion.sources * portion.result_bytes;
   const double slab = std::clamp(slab_bytes, energy, energy * portion.points);
   const double computing = lists + rows.held_blocks * portion.batch.points * block_bytes(size) +
@@ -69,7 +82,8 @@ Footprint predict_memory(const Portion& portion, double seconds, const MachineMo
                       (machine.fit ? machine.fit->idle_bytes : 0);
   if (!machine.gpu) return {host + solver, 0};
   return {host + std::min<double>(staged_bytes, 2 * values),
-          solver + (machine.fit ? machine.fit->idle_gpu_bytes : 0)};
+          solver + std::min<double>(staged_bytes, values) + cluster_bytes_on_gpu(portion, machine) +
+              (machine.fit ? machine.fit->idle_gpu_bytes : 0)};
 }
 
 Footprint paper_memory(const perf::Workload& of_rank, const MachineModel& machine) {

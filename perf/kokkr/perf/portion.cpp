@@ -110,7 +110,7 @@ perf::Exchange exchange_of(const Portion& portion, bool on_gpu) {
           sweeps * ((reads * portion.zone + a_blocks) * block + plan),
           sweeps * traffic.writes * portion.zone * block,
           systems * portion.stored_blocks * block +
-              portion.solves() * (plan + (portion.cluster + 1) * block),
+              portion.solves() * (portion.zone * sizeof(Task) + block),
           portion.points * portion.rows.received_blocks * block};
 }
 
@@ -138,7 +138,8 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
       {"operator",
        {{"calls", rounds * portion.points},
         {"flops", clusters * 8 * order * order * (order / 3 + portion.block_size)},
-        {"bytes", clusters * 16 * order * order}}},
+        {"bytes", clusters * 16 * order * order},
+        {"links", clusters * portion.cluster}}},
       {"update",
        {{"calls", rounds * portion.passes() * portion.rows.neighbours},
         {"bytes", exchange.network}}},
@@ -150,7 +151,8 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
       {"load",
        {{"calls", portion.batches()},
         {"bytes", exchange.transfers},
-        {"products", portion.solves() * portion.products}}},
+        {"products", portion.solves() * portion.products},
+        {"blocks", blocks}}},
       {"solve",
        {{"calls", portion.batches() * portion.applications},
         {"flops", effort * exchange.flops},

@@ -1,3 +1,4 @@
+#include <numeric>
 
 #include <kokkr/base/require.hpp>
 #include <kokkr/kkr/batch.hpp>
@@ -69,14 +70,21 @@ class Planner {
   }
 
   BlockPattern plan_x(const std::vector<Batch::Column>& columns) const {
-    std::vector<std::vector<int>> in_row(rows());
-    for (int column = 0; column < count(columns); ++column) {
-      for (const int atom : links_.in_zone(columns[column].zone)) {
-        for (int parity = 0; parity < parities_; ++parity)
-          in_row[atom * parities_ + parity].push_back(column);
+    const auto for_each_block = [&](const auto& visit) {
+      for (int column = 0; column < count(columns); ++column) {
+        for (const int atom : links_.in_zone(columns[column].zone)) {
+          for (int parity = 0; parity < parities_; ++parity)
+            visit(atom * parities_ + parity, column);
+        }
       }
-    }
-    return pattern_of(in_row, count(columns));
+    };
+    std::vector<int> start(rows() + 1);
+    for_each_block([&](int row, int /*column*/) { ++start[row + 1]; });
+    std::partial_sum(start.begin(), start.end(), start.begin());
+    std::vector<int> next = start;
+    std::vector<int> sources(start.back());
+    for_each_block([&](int row, int column) { sources[next[row]++] = column; });
+    return {rows(), count(columns), std::move(start), std::move(sources)};
   }
 
   void plan_a(Batch& batch) const {

@@ -48,7 +48,7 @@ class Links {
   /// The atoms of a zone.
   const std::vector<int>& in_zone(int zone) const { return zones_[zone]; }
 
-  int type_of(int atom) const { return links_[atom][0].coupling.row.type; }
+  int type_of(int atom) const { return type_of_[atom]; }
 
   /// Whether another atom has the same type.
   bool has_twin(int atom) const { return atoms_of_type_[type_of(atom)] > 1; }
@@ -70,7 +70,7 @@ class Links {
   std::unordered_map<Image, int, HashImage> numbers_;
   std::vector<std::vector<Link>> links_;
   std::vector<std::vector<int>> zones_;
-  std::vector<int> types_, atoms_of_type_;
+  std::vector<int> types_, type_of_, atoms_of_type_;
 };
 
 /// The couplings between two rows. Each counts with the factor

@@ -34,27 +34,27 @@ Links::Links(const Geometry& geometry, const Clusters& clusters, const std::vect
     : periodic_(geometry.options.sums_k_points()) {
   const std::vector<Image> images = number_atoms(geometry.structure, zones);
   std::unordered_map<int, int> type_numbers;
-  std::vector<int> type;
   for (const Image& image : images) {
     const auto [entry, is_new] =
         type_numbers.try_emplace(clusters.of(image.site).type, count(types_));
     if (is_new) types_.push_back(entry->first);
-    type.push_back(entry->second);
+    type_of_.push_back(entry->second);
   }
 
   atoms_of_type_.resize(types_.size());
   links_.resize(images.size());
   for (int atom = 0; atom < atoms(); ++atom) {
-    ++atoms_of_type_[type[atom]];
-    links_[atom].reserve(std::min(5 * clusters.cluster_sites(types_[type[atom]]) / 2, 2 * atoms()));
+    ++atoms_of_type_[type_of_[atom]];
+    links_[atom].reserve(
+        std::min(5 * clusters.cluster_sites(types_[type_of_[atom]]) / 2, 2 * atoms()));
   }
   for (int centre = 0; centre < atoms(); ++centre) {
     const std::vector<Image>& cluster = clusters.of(images[centre].site).images;
     for (int place = 0; place < count(cluster); ++place) {
       const auto [other, away] = find(cluster[place].shifted(images[centre].translation));
       if (other < 0) continue;
-      const Coupling::End near{type[centre], place};
-      const Coupling::End far{type[other], -1};
+      const Coupling::End near{type_of_[centre], place};
+      const Coupling::End far{type_of_[other], -1};
       links_[other].push_back({centre, {far, near, away}});
       links_[centre].push_back({other, {near, far, opposite(away)}});
     }

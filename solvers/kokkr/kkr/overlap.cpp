@@ -1,4 +1,5 @@
 #include <map>
+#include <numeric>
 
 #include <kokkr/kkr/overlap.hpp>
 #include <kokkr/material/free_atom.hpp>
@@ -52,21 +53,32 @@ class Surroundings {
   double buried() const { return bonds_ / std::max(1.0, bonds_ + gaps_); }
 
   /// Around the nucleus `z`, or around none.
-  double potential_at(double r, int z, const Atoms& atoms) const {
+  std::vector<double> potential_at(const std::vector<double>& radii, int z,
+                                   const Atoms& atoms) const {
     static const std::vector<Node> nodes = gauss_legendre(12, -1, 1);
-    double density = z > 0 ? atoms.at(z).density(r) / r : 0;
-    double coulomb = z > 0 ? atoms.at(z).coulomb(r) / r : 0;
+    std::vector<double> density(radii.size());
+    std::vector<double> potential(radii.size());
+    for (int i = 0; z > 0 && i < count(radii); ++i) {
+      density[i] = atoms.at(z).density(radii[i]) / radii[i];
+      potential[i] = atoms.at(z).coulomb(radii[i]) / radii[i];
+    }
+    std::vector<double> places(radii.size());
+    const auto add = [&](double factor, const RadialTable& table, std::vector<double>& sums) {
+      const std::vector<double> values = table(places);
+      for (int i = 0; i < count(radii); ++i) sums[i] += factor * values[i];
+    };
     for (const auto& [key, ring] : rings_) {
       // The mean of f over a sphere at the distance d is that of s f(s) / d, from d - r to d + r.
-      const FreeAtom& atom = atoms.at(key.first);
       const double d = ring.distances / ring.neighbours;
       for (const auto& [x, weight] : nodes) {
-        const double s = std::abs(d + x * r);
-        density += ring.neighbours * weight / (2 * d) * atom.density(s);
-        coulomb += ring.neighbours * weight / (2 * d) * atom.coulomb(s);
+        for (int i = 0; i < count(radii); ++i) places[i] = std::abs(d + x * radii[i]);
+        add(ring.neighbours * weight / (2 * d), atoms.at(key.first).density, density);
+        add(ring.neighbours * weight / (2 * d), atoms.at(key.first).coulomb, potential);
       }
     }
-    return coulomb + lda(std::max(density, 1e-30)).potential;
+    for (int i = 0; i < count(radii); ++i)
+      potential[i] += lda(std::max(density[i], 1e-30)).potential;
+    return potential;
   }
 
  private:
@@ -102,9 +114,12 @@ void overlap_atoms(const Geometry& geometry, const std::vector<int>& wanted,
       sites_of[structure.species[site]].push_back(site);
   }
 
-  double zero = 0;
-  double volume = 0;
-  for (const auto& [index, sites] : sites_of) {
+  const std::vector<std::pair<int, std::vector<int>>> kinds(sites_of.begin(), sites_of.end());
+  std::vector<double> zeros(kinds.size());
+  std::vector<double> volumes(kinds.size());
+  std::vector<RadialTable> tables(kinds.size());
+  for_each(count(kinds), [&](int kind) {
+    const auto& [index, sites] = kinds[kind];
     const Surroundings around(structure, geometry.search, species, sites);
     const int z = species[index].atomic_number;
     const double radius = species[index].radius;
@@ -116,22 +131,25 @@ void overlap_atoms(const Geometry& geometry, const std::vector<int>& wanted,
       const double inner = std::min({radius, around.nearest() / 2, 0.99 * outer});
       const double share = count(sites) * (std::pow(around.buried(), 4) + 1e-9);
       for (const auto& [r, weight] : gauss_legendre(8, inner, outer)) {
-        zero += share * weight * r * r * around.potential_at(r, z, atoms);
-        volume += share * weight * r * r;
+        zeros[kind] += share * weight * r * r * around.potential_at({r}, z, atoms)[0];
+        volumes[kind] += share * weight * r * r;
       }
     }
-    if (!std::binary_search(wanted.begin(), wanted.end(), index)) continue;
-    RadialTable table{logarithmic_mesh(1e-5 * radius, radius, table_points),
-                      std::vector<double>(table_points)};
-    for_each(table_points, [&](int i) {
-      table.values[i] = table.radii[i] * around.potential_at(table.radii[i], z, atoms);
-    });
-    species[index].potentials = {std::move(table)};
-  }
-  for (const auto& entry : sites_of) {
-    auto* table = std::get_if<RadialTable>(species[entry.first].potentials.data());
-    for (int i = 0; table != nullptr && volume > 0 && i < table_points; ++i)
-      table->values[i] -= table->radii[i] * zero / volume;
+    if (!std::binary_search(wanted.begin(), wanted.end(), index)) return;
+    RadialTable& table = tables[kind];
+    table.radii = logarithmic_mesh(1e-5 * radius, radius, table_points);
+    table.values = around.potential_at(table.radii, z, atoms);
+    for (int i = 0; i < table_points; ++i) table.values[i] *= table.radii[i];
+  });
+
+  const double zero = std::accumulate(zeros.begin(), zeros.end(), 0.0);
+  const double volume = std::accumulate(volumes.begin(), volumes.end(), 0.0);
+  for (int kind = 0; kind < count(kinds); ++kind) {
+    RadialTable& table = tables[kind];
+    if (table.radii.empty()) continue;
+    for (int i = 0; volume > 0 && i < table_points; ++i)
+      table.values[i] -= table.radii[i] * zero / volume;
+    species[kinds[kind].first].potentials = {std::move(table)};
   }
 }
 

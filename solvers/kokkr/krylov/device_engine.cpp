@@ -178,6 +178,7 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
     const Vector* x = x_is_zero ? nullptr : &*workspace_.x;
     activate(columns);
     if constexpr (can_round) {
+      if (rounded_ && method != Method::sqmr) stop_rounding();
       if (rounded_) {
         workspace_.run("kokkr::leave_residual", LeaveResidual<Real>{{workspace_.state()}}, x);
         rounded_->workspace.send(controls_);

@@ -41,7 +41,7 @@ inline bool any(const Mask& mask) {
   return std::find(mask.begin(), mask.end(), true) != mask.end();
 }
 
-/// Whether recurrences may begin in single precision.
+/// Whether symmetric QMR may begin in single precision.
 enum class Rounding { never, allowed };
 
 class Engine : NoCopy {

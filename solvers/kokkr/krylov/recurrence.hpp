@@ -81,6 +81,7 @@ struct Recurrence {
   Coefficients<Real> coefficients;
   Complex<double> rho;
   double peak;  // the largest |w| so far
+  float norm;   // the present one
 };
 
 /// The state of all columns, as kernels see it.
@@ -104,7 +105,8 @@ struct Columns {
 template <class Real>
 struct Begin : Columns<Real> {
   KOKKOS_FUNCTION void operator()(int column, const double* sums) const {
-    this->recurrences[column] = {{}, {sums[1], sums[2]}, sqrt(sums[0])};
+    this->recurrences[column] = {
+        {}, {sums[1], sums[2]}, sqrt(sums[0]), static_cast<float>(sqrt(sums[0]))};
     this->controls[column].estimate = sqrt(sums[0]);
     this->controls[column].halt = Halt::none;
   }
@@ -159,6 +161,7 @@ struct Smooth : Columns<Real> {
     const Complex<double> rho{sums[steps], sums[steps + 1]};
     recurrence.coefficients.beta = complex_cast<Real>(quotient(rho, recurrence.rho));
     recurrence.rho = rho;
+    recurrence.norm = static_cast<float>(sqrt(sums[steps - 1]));
 
     const double epsilon = std::is_same_v<Real, float> ? FLT_EPSILON : DBL_EPSILON;
     if (control.iterations >= control.limit) control.halt = Halt::limit;

@@ -1,4 +1,4 @@
-// A system's copy in single precision, on which recurrences take half the time. They solve for a
+// A system's copy in single precision, on which symmetric QMR takes half the time. It solves for a
 // correction to X from the true residual, so rounding can slow a solve, but not falsify it.
 //
 // Carson and Higham, SIAM J. Sci. Comput. 40, A817 (2018), doi:10.1137/17M1140819.
@@ -27,6 +27,7 @@ struct PlaneShare {
 template <class Space>
 struct RoundMatrix {
   int size;
+  bool in_halves;
   const double* from;
   float* to;
 
@@ -37,8 +38,10 @@ struct RoundMatrix {
     const LayoutFor<float, Space> narrow{size, size};
     for (int column = first_row; column < size; column += Share::row_step) {  // the summed index
       for (int row = first_column; row < size; row += Share::column_step) {
-        to[plane * narrow.matrix_plane() + narrow.matrix_offset(row, column)] =
+        const auto value =
             static_cast<float>(from[plane * wide.matrix_plane() + wide.matrix_offset(row, column)]);
+        to[plane * narrow.matrix_plane() + narrow.matrix_offset(row, column)] =
+            in_halves ? stored_in_halves(value) : value;
       }
     }
   }
@@ -123,10 +126,11 @@ class RoundedSystem {
     const MatrixShape& a = Access::shape(*exact_.a);
     workspace.a = Access::make<BlockMatrix<float, Space>>(workspace.space, a.pattern, a.block_size,
                                                           a.sharing, Initial::any);
-    Kokkos::parallel_for("kokkr::round_matrix",
-                         over_planes(std::size_t{1} * a.sharing.members * a.stored_blocks),
-                         RoundMatrix<Space>{a.block_size, Access::storage(*exact_.a).data(),
-                                            Access::storage(*workspace.a).data()});
+    workspace.a_in_halves = takes_halves(workspace.plan.tile, a.block_size);
+    Kokkos::parallel_for(
+        "kokkr::round_matrix", over_planes(std::size_t{1} * a.sharing.members * a.stored_blocks),
+        RoundMatrix<Space>{a.block_size, workspace.a_in_halves, Access::storage(*exact_.a).data(),
+                           Access::storage(*workspace.a).data()});
   }
 
   void round_diagonal() {

@@ -28,6 +28,7 @@ struct SqmrTurn : ProductStep<Real, 2> {
   static constexpr bool is_frequent = true;
 
   KOKKOS_FUNCTION Upcoming<Real> upcoming() const { return {{this->u, this->p, this->d, this->x}}; }
+  KOKKOS_FUNCTION float norm_of_factor(int column) const { return this->recurrences[column].norm; }
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
     const auto c = this->coefficients(column);

@@ -132,6 +132,7 @@ struct Workspace {
       factors.product = data(*product);
     } else if (input != nullptr) {
       factors = {Access::storage(*a).data(), data(*input)};
+      factors.a_in_halves = a_in_halves;
       if (adds_diagonal) factors.diagonal = diagonal_values();
     }
     sweep(space, label, plan.tile, tile_input(plan, factors, running.data(), partials.data()),
@@ -153,7 +154,7 @@ struct Workspace {
   Operator matrix_free;
   std::optional<Preconditioner> preconditioner;
   std::optional<Vector> b, x, diagonal;
-  bool adds_diagonal = false;
+  bool adds_diagonal = false, a_in_halves = false;
 
   std::optional<Directions> directions;  // none while the recurrences run in another workspace
   Vector scratch;                        // of the checks; also the spare of X

@@ -167,6 +167,7 @@ struct Factors {
   const Real* x = nullptr;
   const Real* product = nullptr;
   Diagonal<Real> diagonal = {};  // if there is one, it adds to A
+  bool a_in_halves = false;      // see halves.hpp
 };
 
 /// Sums over the rows of one scalar column.
@@ -199,6 +200,9 @@ struct TileInput {
   Factors<Real> factors;
   const int* running;  // per source, its active columns; null means all
   double* partials;    // [column of the block][slot][sum]
+
+  /// Or 0.
+  int square_size() const { return rows == columns ? rows : 0; }
 
   KOKKOS_FORCEINLINE_FUNCTION bool skips(const Task& task) const {
     return running != nullptr && running[task.source] == 0;

@@ -10,7 +10,7 @@ void BlockProduct<Real>::compute(const TileInput<Real>& input, const Task& task,
   const HostLayout<Real> layout{input.rows, input.columns};
   const Pair* pairs = input.pairs + task.first_pair;
   const int count = input.pair_count(task);
-  const int square = input.rows == input.columns ? input.rows : 0;
+  const int square = input.square_size();
   if (square == 4) {
     SmallProduct<Real, 4>{layout, input.factors, pairs, count}.strips(planes);
   } else if (square == 9) {
