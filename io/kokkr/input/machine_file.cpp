@@ -13,9 +13,9 @@ constexpr double most = 1e30;
 
 constexpr std::pair<const char*, const char*> amounts_of_phase[] = {
     {"setup", "calls atoms sites links"},
-    {"operator", "calls flops bytes"},
+    {"operator", "calls flops bytes links"},
     {"plan", "calls sites links blocks"},
-    {"load", "calls bytes products"},
+    {"load", "calls bytes products blocks"},
     {"solve", "calls flops bytes far_bytes blocks sources"},
     {"output", "calls sources"}};
 
