@@ -11,8 +11,8 @@ namespace {
 /// Hands everything on, and notes how well it went. With `spoils`, every second system fails.
 class WatchedSolver : public detail::DenseSolver {
  public:
-  explicit WatchedSolver(double bytes, Tile tile = Tile::automatic)
-      : real_(detail::make_dense_solver(bytes, tile)) {}
+  explicit WatchedSolver(double bytes, Tile tile = Tile::automatic, double spare_bytes = 0)
+      : real_(detail::make_dense_solver(bytes, spare_bytes, tile)) {}
 
   int most_systems(int lmax, int sites, double plane_waves) const override {
     return real_->most_systems(lmax, sites, plane_waves);
@@ -102,6 +102,11 @@ TEST(DenseSolver, LeavesToLapackWhatFailsOrDoesNotFit) {
   EXPECT_GT(small.calls, systems / 4);
   compare_clusters(small, 3, 13);
   EXPECT_EQ(small.held, systems);
+
+  WatchedSolver limited(1, Tile::automatic, 1e9);
+  compare_clusters(limited, 1, 13);
+  EXPECT_EQ(limited.held, systems);
+  EXPECT_EQ(limited.calls, systems);
 }
 
 TEST(DenseSolver, AveragesCellsAsLapackDoes) {

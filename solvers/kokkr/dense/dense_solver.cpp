@@ -36,16 +36,18 @@ struct MeasureColumn {
 
 class KokkosDenseSolver final : public DenseSolver {
  public:
-  KokkosDenseSolver(double bytes, Tile tile)
+  KokkosDenseSolver(double bytes, double spare_bytes, Tile tile)
       : stream_(new_stream(DenseSpace(), Priority::urgent)),
         space_(*stream_),
         bytes_(bytes),
+        spare_bytes_(spare_bytes),
         tile_(choose_tile<double, DenseSpace>(tile)) {}
 
   int most_systems(int lmax, int sites, double plane_waves) const override {
     const int size = (lmax + 1) * (lmax + 1);
     const double block = BlockStorage<double, DenseSpace>::block_bytes(Operand::matrix, size, size);
-    return dense_systems(bytes_, dense_bytes(block, lmax, sites, plane_waves), sites);
+    const double each = dense_bytes(block, lmax, sites, plane_waves);
+    return std::max(dense_systems(bytes_, each, sites), each <= spare_bytes_ ? 1 : 0);
   }
 
   DenseBlocks last_columns(int lmax, const std::vector<DenseCluster>& clusters) override {
@@ -222,7 +224,7 @@ class KokkosDenseSolver final : public DenseSolver {
 
   std::shared_ptr<DenseSpace> stream_;
   const DenseSpace& space_;
-  double bytes_;
+  double bytes_, spare_bytes_;
   Tile tile_;
   Recycler arrays_;
   int size_ = 0, wave_lmax_ = 0;
@@ -234,8 +236,8 @@ class KokkosDenseSolver final : public DenseSolver {
 
 }  // namespace
 
-std::unique_ptr<DenseSolver> make_dense_solver(double bytes, Tile tile) {
-  return std::make_unique<KokkosDenseSolver>(bytes, tile);
+std::unique_ptr<DenseSolver> make_dense_solver(double bytes, double spare_bytes, Tile tile) {
+  return std::make_unique<KokkosDenseSolver>(bytes, spare_bytes, tile);
 }
 
 }  // namespace kokkr::detail

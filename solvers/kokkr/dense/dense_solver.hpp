@@ -64,7 +64,8 @@ class DenseSolver {
 };
 
 /// On Kokkos' default execution space, beside whatever else runs there. It takes up to so many
-/// bytes when it is first used, and keeps them.
-std::unique_ptr<DenseSolver> make_dense_solver(double bytes, Tile tile);
+/// bytes when it is first used, and keeps them. A single system may take up to `spare_bytes`, so
+/// that a limit on the memory changes no result.
+std::unique_ptr<DenseSolver> make_dense_solver(double bytes, double spare_bytes, Tile tile);
 
 }  // namespace kokkr::detail

@@ -20,17 +20,23 @@ class KokkosMachine final : public Machine {
  public:
   using Storage = BlockStorage<Real, Space>;
 
-  KokkosMachine(const Space& space, const Capacity& capacity, GpuTurns* turns, Tile wanted)
+  /// Of the device, its batches plan with no more than `max_bytes`.
+  KokkosMachine(const Space& space, const Capacity& capacity, double max_bytes, GpuTurns* turns,
+                Tile wanted)
       : tile(choose_tile<Real, Space>(wanted)),
         loading{new_stream(space, Priority::urgent), {}},
         solving{new_stream(space), {}},
         courier(*loading.space, turns),
-        capacity_(capacity) {}
+        capacity_(capacity),
+        spare_bytes_(capacity.dense_bytes()) {
+    capacity_.memory.free_on_device = std::min(capacity.memory.free_on_device, max_bytes);
+  }
 
   std::unique_ptr<System> new_system(const MatrixShape& a) override;
 
   DenseSolver* dense_solver() override {
-    if (!on_host<Space> && !dense_) dense_ = make_dense_solver(capacity_.dense_bytes(), tile);
+    if (!on_host<Space> && !dense_)
+      dense_ = make_dense_solver(capacity_.dense_bytes(), spare_bytes_, tile);
     return dense_.get();
   }
 
@@ -79,6 +85,7 @@ class KokkosMachine final : public Machine {
 
  private:
   Capacity capacity_;
+  double spare_bytes_;
   HostThreads threads_;
   std::unique_ptr<DenseSolver> dense_;
 };
@@ -181,9 +188,8 @@ std::unique_ptr<Machine> default_machine(const Placement& placement,
       on_host<Space> ? cpu_capacity(memory.free_on_host, host_threads()) : gpu_capacity(memory);
   // Kokkos Tools take calls from one thread only.
   if (Kokkos::Profiling::profileLibraryLoaded()) capacity.loads_beside = false;
-  capacity.memory.free_on_device =
-      std::min(capacity.memory.free_on_device, max_bytes.value_or(HUGE_VAL));
-  return std::make_unique<KokkosMachine<Real, Space>>(Space(), capacity, placement.turns, tile);
+  return std::make_unique<KokkosMachine<Real, Space>>(
+      Space(), capacity, max_bytes.value_or(HUGE_VAL), placement.turns, tile);
 }
 
 template std::unique_ptr<Machine> default_machine<double>(const Placement&, std::optional<double>,
@@ -198,8 +204,8 @@ std::unique_ptr<Machine> helper_machine(const Placement& placement) {
   const std::optional<Host> space = second_host_space(std::max(1, host_threads() / 2));
   if (!space) return nullptr;
   return std::make_unique<KokkosMachine<double, Host>>(
-      *space, cpu_capacity(free_host_bytes() / placement.node_ranks / 2, host_threads()), nullptr,
-      Tile::automatic);
+      *space, cpu_capacity(free_host_bytes() / placement.node_ranks / 2, host_threads()), HUGE_VAL,
+      nullptr, Tile::automatic);
 }
 
 }  // namespace kokkr::detail
