@@ -77,7 +77,7 @@ System made_definite(System system) {
 TEST(Rounding, ReachesTheAccuracyWithAnyPadding) {
   for (const int size : {1, 4, 7, 9, 16, 25, 36, 49}) {
     SCOPED_TRACE(size);
-    const System system = random_system(size, {6, 2, size, size}, true);
+    const System system = random_system(size, {size < 30 ? 6 : 3, 2, size, size}, true);
     expect_same_as_double(system);
     EXPECT_FALSE(expect_same_as_double(made_definite(system)));
   }

@@ -22,7 +22,7 @@ std::string device_name(const Host& /*space*/) {
 }
 
 template <>
-std::shared_ptr<Host> new_stream(const Host& space, Priority /*priority*/) {
+std::shared_ptr<Host> new_stream(const Host& space, [[maybe_unused]] Priority priority) {
   return std::make_shared<Host>(space);
 }
 

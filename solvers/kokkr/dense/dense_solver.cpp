@@ -120,7 +120,7 @@ class KokkosDenseSolver final : public DenseSolver {
   WaveHarmonics harmonics() const { return {wave_lmax_, factors_.data()}; }
 
   Values values_from(const std::string& label, const std::vector<Scalar>& values) const {
-    const Values array = uninitialized<DenseValue>(space_, label, values.size());
+    Values array = uninitialized<DenseValue>(space_, label, values.size());
     upload(space_, reinterpret_cast<const DenseValue*>(values.data()), array);
     return array;
   }
@@ -152,7 +152,7 @@ class KokkosDenseSolver final : public DenseSolver {
         uninitialized<DenseValue>(space_, "kokkr::dense::phases", all.size() * shape.sites);
     const auto polynomials = uninitialized<double>(space_, "kokkr::dense::polynomials",
                                                    all.size() * runs * CellWaves::run);
-    const Values waves = new_waves(shape);
+    Values waves = new_waves(shape);
     const CellWaves kernel{shape.sites,
                            static_cast<int>(terms),
                            harmonics(),
@@ -203,7 +203,7 @@ class KokkosDenseSolver final : public DenseSolver {
   std::vector<double> residuals(const FreeSpace& g, const BlockStorage<double, DenseSpace>& blocks,
                                 const Values& t) const {
     const auto on_device = uninitialized<double>(space_, "kokkr::dense::squares", 2 * t.size());
-    Kokkos::parallel_for("kokkr::dense::measure_column", Range<DenseSpace>(space_, 0, t.size()),
+    Kokkos::parallel_for("kokkr::dense::measure_column", Range<DenseSpace>(space_, 0, count(t)),
                          MeasureColumn{g, {blocks.elements()}, t.data(), on_device.data()});
     std::vector<double> squares(on_device.size());
     download(space_, on_device, squares.data());

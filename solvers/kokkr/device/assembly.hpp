@@ -156,9 +156,9 @@ class Assembly {
   }
 
   Scalars send(const Part& part, Courier<Space>& courier, const ForEach& for_each) {
-    const Scalars sent =
+    Scalars sent =
         uninitialized<DysonBlocks::Value>(space_, "kokkr::assembly::green", part.starts.back());
-    Scalar* buffer = courier.template buffer<Scalar>(sent.size());
+    auto* buffer = courier.template buffer<Scalar>(sent.size());
     for_each(count(part.lists), [&](int k) {
       std::copy(part.lists[k]->begin(), part.lists[k]->end(), buffer + part.starts[k]);
     });
