@@ -26,7 +26,7 @@ namespace kokkr::detail {
 
 template <class Real, class Space>
 TileInput<Real> tile_input(const Plan<Real, Space>& plan, const Factors<Real>& factors,
-                           const int* running = nullptr, double* partials = nullptr) {
+                           const int* running = nullptr, Real* partials = nullptr) {
   return {plan.tasks.data(),
           plan.pairs.data(),
           plan.vector.pattern.blocks(),

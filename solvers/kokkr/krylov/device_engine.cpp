@@ -1,5 +1,6 @@
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <kokkr/base/error.hpp>
 #include <kokkr/krylov/checks.hpp>
@@ -28,6 +29,10 @@ int look_interval(const std::vector<Control>& controls, double elements) {
   return static_cast<int>(std::min(longest, interval));
 }
 
+bool any_active(const std::vector<Control>& controls) {
+  return std::any_of(controls.begin(), controls.end(), [](const Control& c) { return c.active; });
+}
+
 /// The square root of each column's first sum.
 std::vector<double> norms(const std::vector<double>& sums) {
   std::vector<double> values(sums.size() / max_sums);
@@ -42,29 +47,42 @@ void begin_recurrences(Workspace<Real, Space>& workspace, Method method,
   const bool symmetric = method == Method::sqmr;
   workspace.run("kokkr::start", Start<Real>{{workspace.state()}, symmetric}, x,
                 Begin<Real>{workspace.columns()});
-  symmetric ? Sqmr<Real, Space>::turn(workspace) : Tfqmr<Real, Space>::turn(workspace);
+  symmetric ? Sqmr<Real, Space>::turn(workspace, true) : Tfqmr<Real, Space>::turn(workspace);
   download(workspace.space, workspace.controls, controls.data());
 }
 
-/// Until no column is active. Calls `look` whenever `controls` are fresh.
+/// Brings X up to date where symmetric QMR has left it behind.
+template <class Real, class Space>
+void catch_up(Workspace<Real, Space>& workspace, std::vector<Control>& controls) {
+  for (Control& control : controls) control.active = std::exchange(control.behind, false) ? 1 : 0;
+  if (!any_active(controls)) return;
+  workspace.send(controls);
+  Sqmr<Real, Space>::catch_up(workspace);
+}
+
+/// Until all columns have halted. Calls `look` whenever `controls` are fresh.
 template <class Real, class Space>
 void run_recurrences(Workspace<Real, Space>& workspace, Method method,
                      std::vector<Control>& controls, const std::function<void()>& look) {
-  const bool symmetric = method == Method::sqmr;
-  const auto descend = symmetric ? Sqmr<Real, Space>::descend : Tfqmr<Real, Space>::descend;
-  const auto turn = symmetric ? Sqmr<Real, Space>::turn : Tfqmr<Real, Space>::turn;
   // A caller's operator does not know which sources have halted.
   const bool always_looks = on_host<Space> || workspace.matrix_free || workspace.preconditioner;
   const auto elements = static_cast<double>(Access::storage(workspace.scratch).values().size()) / 2;
 
-  while (std::any_of(controls.begin(), controls.end(), [](const Control& c) { return c.active; })) {
-    for (int left = always_looks ? 1 : look_interval(controls, elements); left > 0; --left) {
-      descend(workspace);
-      turn(workspace);
+  for (int iteration = 0; any_active(controls);) {
+    const int next_look = iteration + (always_looks ? 1 : look_interval(controls, elements));
+    for (; iteration < next_look; ++iteration) {
+      if (method == Method::sqmr) {
+        Sqmr<Real, Space>::descend(workspace);
+        Sqmr<Real, Space>::turn(workspace, iteration % 2 == 1);
+      } else {
+        Tfqmr<Real, Space>::descend(workspace);
+        Tfqmr<Real, Space>::turn(workspace);
+      }
     }
     download(workspace.space, workspace.controls, controls.data());
     look();
   }
+  catch_up(workspace, controls);
 }
 
 template <class Real, class Space>

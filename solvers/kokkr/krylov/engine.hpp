@@ -27,6 +27,7 @@ struct Control {
   int limit = 0;
   int seed = 0;         // of the shadow vector
   bool pooled = false;  // it reaches its target with its source's other pooled columns, in the mean
+  bool behind = false;  // X has yet to see its last iteration
   double scale = 1;     // 1 / |b|; work vectors carry this factor, X does not
   double target = 0;    // for the estimate
   double estimate = 1;  // QMR's tau: the residual is at most tau sqrt(steps + 1)

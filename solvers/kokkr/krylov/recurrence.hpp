@@ -78,7 +78,7 @@ struct alignas(16) Coefficients {
 
 template <class Real>
 struct Recurrence {
-  Coefficients<Real> coefficients;
+  Coefficients<Real> coefficients, earlier;  // of this iteration, and of the one before
   Complex<double> rho;
   double peak;  // the largest |w| so far
   float norm;   // the present one
@@ -106,20 +106,24 @@ template <class Real>
 struct Begin : Columns<Real> {
   KOKKOS_FUNCTION void operator()(int column, const double* sums) const {
     this->recurrences[column] = {
-        {}, {sums[1], sums[2]}, sqrt(sums[0]), static_cast<float>(sqrt(sums[0]))};
+        {}, {}, {sums[1], sums[2]}, sqrt(sums[0]), static_cast<float>(sqrt(sums[0]))};
     this->controls[column].estimate = sqrt(sums[0]);
     this->controls[column].halt = Halt::none;
   }
 };
 
-/// After new directions, when X is up to date and the column may pause. Sum: sigma.
+/// After new directions, when the column may pause. Sum: sigma.
 template <class Real>
 struct ChooseStep : Columns<Real> {
+  bool behind;
+
   KOKKOS_FUNCTION void operator()(int column, const double* sums) const {
     Recurrence<Real>& recurrence = this->recurrences[column];
     Control& control = this->controls[column];
     const Complex<double> alpha = quotient(recurrence.rho, {sums[0], sums[1]});
+    recurrence.earlier = recurrence.coefficients;
     recurrence.coefficients.alpha = complex_cast<Real>(alpha);
+    control.behind = behind;
     if (magnitude(alpha) == 0) control.halt = Halt::breakdown;
     if (control.halt == Halt::none && control.pooled && pool_has_reached(column))
       control.halt = Halt::reached;
@@ -146,6 +150,7 @@ struct Smooth : Columns<Real> {
     ++control.iterations;
     if (!is_finite(sums[0] + sums[steps - 1])) {  // X has not seen these steps, and never will
       control.halt = Halt::breakdown;
+      control.behind = false;
       return this->freeze(column);
     }
     for (int step = 0; step < steps; ++step) {

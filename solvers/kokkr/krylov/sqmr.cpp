@@ -1,5 +1,6 @@
-// QMR for complex symmetric A: conjugate gradients in the bilinear form x^T y, smoothed. One
-// application and 12 passes over a vector per iteration.
+// QMR for complex symmetric A: conjugate gradients in the bilinear form x^T y, smoothed. The
+// residuals need only w and p = A u. So the direction u, and with it X, may fall one iteration
+// behind, and then take two at once. That leaves one application and 9 passes over a vector each.
 //
 // Freund, SIAM J. Sci. Stat. Comput. 13, 425 (1992), doi:10.1137/0913023.
 #include <kokkr/krylov/workspace.hpp>
@@ -21,28 +22,69 @@ struct SqmrDescent : PlainStep<Real, 3> {
   }
 };
 
-/// Reads w, u, p, d, x; writes all but w.
-///   smooth along u,   u = w + beta u,   p = A w + beta p,   sigma = u . p
+/// What the residuals do not need.
+template <class Value>
+struct Trail {
+  Value u, d, x;
+
+  template <class Place, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION static Trail at(const Place& here, const State<Real>& s) {
+    return {here.load(s.u), here.load(s.d), here.load(s.x)};
+  }
+
+  /// Smooths along u, and then u = w + beta u.
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION Trail after(const Coefficients<Real>& c, const Value& w) const {
+    const Value gap = d + c.alpha * u;
+    return {w + c.beta * u, c.keep[0] * gap, x + c.take[0] * gap};
+  }
+
+  template <class Place, class Real>
+  KOKKOS_FORCEINLINE_FUNCTION void store(const Place& here, const State<Real>& s) const {
+    here.store(s.u, u);
+    here.store(s.d, d);
+    here.store(s.x, x);
+  }
+};
+
+/// Reads w, p; writes p. If it catches up, it also reads and writes the trail.
+///   p = A w + beta p,   sigma = w . p
 template <class Real>
 struct SqmrTurn : ProductStep<Real, 2> {
   static constexpr bool is_frequent = true;
 
-  KOKKOS_FUNCTION Upcoming<Real> upcoming() const { return {{this->u, this->p, this->d, this->x}}; }
+  bool catches_up;
+
+  KOKKOS_FUNCTION Upcoming<Real> upcoming() const {
+    if (!catches_up) return {{this->p}};
+    return {{this->p, this->u, this->d, this->x}};
+  }
   KOKKOS_FUNCTION float norm_of_factor(int column) const { return this->recurrences[column].norm; }
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
-    const auto c = this->coefficients(column);
-    return [s = this, c](const auto& here, const auto& a_w, auto& sum) {
-      const auto old_u = here.load(s->u);
-      const auto gap = here.load(s->d) + c.alpha * old_u;
-      const auto x = here.load(s->x) + c.take[0] * gap;
-      const auto u = here.load(s->w) + c.beta * old_u;
-      const auto p = a_w + c.beta * here.load(s->p);
-      sum.add(0, u * p);
-      here.store(s->x, x);
-      here.store(s->d, c.keep[0] * gap);
-      here.store(s->u, u);
+    return [s = this, c = this->coefficients(column), earlier = this->recurrences[column].earlier](
+               const auto& here, const auto& a_w, auto& sum) {
+      const auto w = here.load(s->w);
+      const auto old_p = here.load(s->p);
+      if (s->catches_up) {
+        const auto earlier_w = w + c.alpha * old_p;
+        const auto trail = Trail<std::decay_t<decltype(w)>>::at(here, *s);
+        trail.after(earlier, earlier_w).after(c, w).store(here, *s);
+      }
+      const auto p = a_w + c.beta * old_p;
+      sum.add(0, w * p);
       here.store(s->p, p);
+    };
+  }
+};
+
+/// For a column that has halted while it was behind.
+template <class Real>
+struct SqmrCatchUp : PlainStep<Real, 0> {
+  KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
+    return [s = this, earlier = this->recurrences[column].earlier](const auto& here, auto& /*sum*/) {
+      auto w = here.load(s->w);
+      Trail<decltype(w)>::at(here, *s).after(earlier, w).store(here, *s);
     };
   }
 };
@@ -54,9 +96,14 @@ void Sqmr<Real, Space>::descend(Workspace<Real, Space>& workspace) {
 }
 
 template <class Real, class Space>
-void Sqmr<Real, Space>::turn(Workspace<Real, Space>& workspace) {
-  workspace.run("kokkr::sqmr::turn", SqmrTurn<Real>{{workspace.state()}}, &workspace.directions->w,
-                ChooseStep<Real>{workspace.columns()});
+void Sqmr<Real, Space>::turn(Workspace<Real, Space>& workspace, bool catches_up) {
+  workspace.run("kokkr::sqmr::turn", SqmrTurn<Real>{{workspace.state()}, catches_up},
+                &workspace.directions->w, ChooseStep<Real>{workspace.columns(), !catches_up});
+}
+
+template <class Real, class Space>
+void Sqmr<Real, Space>::catch_up(Workspace<Real, Space>& workspace) {
+  workspace.run("kokkr::sqmr::catch_up", SqmrCatchUp<Real>{{workspace.state()}});
 }
 
 KOKKR_FOR_EACH_TYPE(KOKKR_INSTANCE, struct Sqmr)

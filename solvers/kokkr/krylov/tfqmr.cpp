@@ -80,7 +80,7 @@ template <class Real, class Space>
 void Tfqmr<Real, Space>::turn(Workspace<Real, Space>& workspace) {
   workspace.run("kokkr::tfqmr::turn", TfqmrTurn<Real>{{workspace.state()}},
                 &workspace.precondition(workspace.directions->w),
-                ChooseStep<Real>{workspace.columns()});
+                ChooseStep<Real>{workspace.columns(), false});
 }
 
 KOKKR_FOR_EACH_TYPE(KOKKR_INSTANCE, struct Tfqmr)

@@ -69,7 +69,7 @@ struct Workspace {
         running(uninitialized<int>(space, "kokkr::running", plan.vector.pattern.columns())),
         controls(uninitialized<Control>(space, "kokkr::controls", plan.vector.scalar_columns())),
         recurrences(uninitialized<Recurrence<Real>>(space, "kokkr::recurrences", controls.size())),
-        partials(uninitialized<double>(space, "kokkr::partial_sums",
+        partials(uninitialized<Real>(space, "kokkr::partial_sums",
                                        b_block.size() * plan.vector.block_columns * max_sums)),
         totals(uninitialized<double>(space, "kokkr::totals", controls.size() * max_sums)),
         shadow_table(array_from(space, "kokkr::shadow_table", Shadow<Real>::make_table())) {}
@@ -162,7 +162,8 @@ struct Workspace {
   Array<int, Space> b_block, running;
   Array<Control, Space> controls;
   Array<Recurrence<Real>, Space> recurrences;
-  Array<double, Space> partials, totals;
+  Array<Real, Space> partials;
+  Array<double, Space> totals;
   Array<Real, Space> shadow_table;
 };
 
@@ -177,7 +178,9 @@ struct Tfqmr {
 template <class Real, class Space>
 struct Sqmr {
   static void descend(Workspace<Real, Space>& workspace);
-  static void turn(Workspace<Real, Space>& workspace);
+  /// Every second one must catch up, and so must the first. The others leave X behind.
+  static void turn(Workspace<Real, Space>& workspace, bool catches_up);
+  static void catch_up(Workspace<Real, Space>& workspace);
 };
 
 /// See Engine::corrected_forms. Takes B + R from the scratch vector.

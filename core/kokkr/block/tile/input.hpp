@@ -199,7 +199,7 @@ struct TileInput {
   int rows, columns;  // of a block of X
   Factors<Real> factors;
   const int* running;  // per source, its active columns; null means all
-  double* partials;    // [column of the block][slot][sum]
+  Real* partials;      // [slot][column of the block][sum]
 
   /// Or 0.
   int square_size() const { return rows == columns ? rows : 0; }
@@ -210,9 +210,8 @@ struct TileInput {
   KOKKOS_FORCEINLINE_FUNCTION int pair_count(const Task& task) const {
     return factors.a != nullptr ? task.pair_count : 0;
   }
-  KOKKOS_FORCEINLINE_FUNCTION double& partial(const Task& task, int column, int sums,
-                                              int sum) const {
-    return partials[(std::ptrdiff_t{column} * task_count + task.slot) * sums + sum];
+  KOKKOS_FORCEINLINE_FUNCTION Real& partial(const Task& task, int column, int sums, int sum) const {
+    return partials[(std::ptrdiff_t{task.slot} * columns + column) * sums + sum];
   }
 };
 

@@ -21,17 +21,20 @@ struct TensorShape {
 };
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-/// Adds the sums of the four lanes that share a column. The whole warp must call it.
+/// Adds the sums of the four lanes that share a column, and each stores one. The whole warp must
+/// call it.
 template <class Real, int size>
 __device__ __forceinline__ void store_sums(const TileInput<Real>& input, const Task& task,
                                            int column, int lane, const Sums<Real, size>& sums) {
+  Real own = 0;
 #pragma unroll
   for (int sum = 0; sum < size; ++sum) {
     Real total = sums.value[sum];
     total += __shfl_xor_sync(~0U, total, 1);
     total += __shfl_xor_sync(~0U, total, 2);
-    if (lane % 4 == 0 && column < input.columns) input.partial(task, column, size, sum) = total;
+    if (sum == lane % 4) own = total;
   }
+  if (lane % 4 < size && column < input.columns) input.partial(task, column, size, lane % 4) = own;
 }
 
 /// One warp's columns of a task.

@@ -48,11 +48,21 @@ struct VectorTile {
         update_place<Step>(input, update, here, here.load(product, Step::multiplies ? 0 : -1),
                            sums);
       }
-      for (int sum = 0; sum < Step::sums; ++sum) {
-        double total = 0;
-        for (int lane = 0; lane < lanes; ++lane) total += sums.value[sum][lane];
-        input.partial(task, column, Step::sums, sum) = total;
-      }
+      for (int sum = 0; sum < Step::sums; ++sum)
+        input.partial(task, column, Step::sums, sum) = total(sums.value[sum]);
+    }
+  }
+
+  /// Of a register's lanes, by halves.
+  template <class Pack>
+  [[gnu::always_inline]] static Real total(const Pack& pack) {
+    if constexpr (sizeof pack == 2 * sizeof(Real)) {
+      return pack[0] + pack[1];
+    } else {
+      using Half __attribute__((vector_size(sizeof pack / 2))) = Real;
+      Half halves[2];
+      std::memcpy(halves, &pack, sizeof pack);
+      return total(halves[0] + halves[1]);
     }
   }
 };
