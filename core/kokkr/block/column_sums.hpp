@@ -8,11 +8,13 @@
 namespace kokkr::detail {
 
 /// A GPU's team takes a few neighbouring columns, whose terms lie together.
-template <class Real, class Space, int size, class Finish, int Width = on_host<Space> ? 1 : 4, int Parts = on_host<Space> ? 1 : 64>
+template <class Real, class Space, int size, class Finish, int Width = on_host<Space> ? 1 : 4,
+          int Parts = on_host<Space> ? 1 : 64>
 struct ColumnSums {
   static constexpr int width = Width, parts = Parts;
   static constexpr int team_size = width * parts;
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<team_size, 1024 / team_size>, LightKernel>;
+  using Policy =
+      Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<team_size, 1024 / team_size>, LightKernel>;
   using Total = Sums<double, size>;
 
   const Real* partials;
@@ -32,7 +34,8 @@ struct ColumnSums {
       const int end = zone_start[source + 1];
       KOKKR_UNROLL_FOURFOLD
       for (std::ptrdiff_t slot = zone_start[source] + rank / width; slot < end; slot += parts) {
-        for (int sum = 0; sum < size; ++sum) total.add(sum, terms[slot * block_columns * size + sum]);
+        for (int sum = 0; sum < size; ++sum)
+          total.add(sum, terms[slot * block_columns * size + sum]);
       }
     }
     if constexpr (parts > 1) {
@@ -54,7 +57,8 @@ void column_sums(const Space& space, const char* label, const Plan<Real, Space>&
   using Kernel = ColumnSums<Real, Space, size, Finish>;
   const VectorShape& x = plan.vector;
   if (x.scalar_columns() == 0) return;
-  typename Kernel::Policy policy(space, divide_up(x.scalar_columns(), Kernel::width), Kernel::team_size);
+  typename Kernel::Policy policy(space, divide_up(x.scalar_columns(), Kernel::width),
+                                 Kernel::team_size);
   if constexpr (Kernel::team_size > 1) {
     policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::team_size * sizeof(typename Kernel::Total)));
   }

@@ -10,6 +10,8 @@ namespace kokkr::detail {
 /// which are so narrow that a cache holds all the planes that a stencil spans.
 class Domain {
  public:
+  static constexpr int brick = 4, beam = 4 * brick;
+
   Domain(const HamiltonianProblem& problem, Communicator& world);
 
   const Box& box() const { return box_; }
@@ -24,8 +26,6 @@ class Domain {
   int owner(const Index3& at) const { return owners_[brick_of(at)]; }
 
  private:
-  static constexpr int brick = 4, beam = 4 * brick;
-
   int brick_of(const Index3& at) const {
     return (at[0] / brick * divide_up(box_.counts[1], brick) + at[1] / brick) *
                divide_up(box_.counts[2], brick) +

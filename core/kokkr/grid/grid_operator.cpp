@@ -1,91 +1,9 @@
-#include <kokkr/base/unroll.hpp>
-#include <kokkr/block/tile/layout.hpp>
 #include <kokkr/grid/grid_operator.hpp>
 #include <kokkr/grid/separable_part.hpp>
-#include <kokkr/grid/stencil_plan.hpp>
+#include <kokkr/grid/stencil_kernels.hpp>
 
 namespace kokkr::detail {
 namespace {
-
-// The kernel of y = (-laplace + V) x. It treats real and imaginary parts alike, as lanes.
-
-struct StencilData {
-  const Centre* centres;
-  const int* offsets;
-  const double *diagonal, *x, *ghosts;
-  double* y;
-  int centre_count, points, lanes, pairs, reach;
-  double weights[Laplacian::most_pairs];
-};
-
-/// A thread takes `Span` lanes of a point, which on a CPU are all. A team's points are neighbours,
-/// and share a cache.
-template <int Span, bool AtBoundary>
-struct GridStencil : StencilData {
-  using Policy = Kokkos::TeamPolicy<StateExecution, Kokkos::LaunchBounds<512, 2>>;
-  using Register = typename Doubles<Span, StateExecution>::Type;
-  static constexpr bool host = on_host<StateExecution>;
-  static constexpr int team_size = host ? 1 : 512, items_of_team = 1024;
-  static constexpr int registers = Span / Doubles<Span, StateExecution>::size;
-
-  KOKKOS_FORCEINLINE_FUNCTION const Register* at(std::ptrdiff_t point, int lane) const {
-    const bool ghost = AtBoundary && point >= points;
-    return reinterpret_cast<const Register*>(
-        (ghost ? ghosts : x) + (ghost ? point - points : point) * (host ? Span : lanes) + lane);
-  }
-
-  /// GCC drops a call that only prefetches, so these two must be inlined.
-  [[gnu::always_inline]] static void fetch(const void* values) {
-    KOKKR_UNROLL_HOST
-    for (int line = 0; line < 8 * Span; line += 64)
-      __builtin_prefetch(static_cast<const char*>(values) + line, 0, 2);
-  }
-
-  /// What a CPU has not yet in its cache lies at the ends of the stencil's arms.
-  [[gnu::always_inline]] void prefetch(const Centre later) const {
-    fetch(y + std::ptrdiff_t{later.point} * Span);
-    for (int pair = reach - 1; pair < pairs; pair += reach) {
-      fetch(at(later.point + offsets[later.offsets + 2 * pair], 0));
-      if (pair >= reach) fetch(at(later.point + offsets[later.offsets + 2 * pair + 1], 0));
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void on_point(const Centre centre, int lane) const {
-    const std::ptrdiff_t point = centre.point;
-    const int* distances = offsets + centre.offsets;
-    Register sum[registers];
-    KOKKR_UNROLL_HOST
-    for (int k = 0; k < registers; ++k) sum[k] = diagonal[point] * at(point, lane)[k];
-    KOKKR_UNROLL_FOURFOLD
-    for (int pair = 0; pair < pairs; ++pair) {
-      const Register* ahead = at(point + distances[2 * pair], lane);
-      const Register* behind = at(point + distances[2 * pair + 1], lane);
-      KOKKR_UNROLL_HOST
-      for (int k = 0; k < registers; ++k) sum[k] = sum[k] + weights[pair] * (ahead[k] + behind[k]);
-    }
-    auto* result = reinterpret_cast<Register*>(y + point * lanes + lane);
-    KOKKR_UNROLL_HOST
-    for (int k = 0; k < registers; ++k) result[k] = sum[k];
-  }
-
-  KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    constexpr int lead = 24;
-    const int spans = host ? 1 : lanes / Span;
-    const int first = team.league_rank() * (items_of_team / spans);
-    for (int item = team.team_rank(); item < items_of_team; item += team_size) {
-      const int index = first + item / spans;
-      if (index >= centre_count) return;
-      if constexpr (host && Span >= 8) prefetch(centres[std::min(index + lead, centre_count - 1)]);
-      on_point(centres[index], item % spans * Span);
-    }
-  }
-
-  void launch(const char* label) const {
-    if (centre_count == 0) return;
-    const Policy policy(divide_up(centre_count, items_of_team * Span / lanes), team_size);
-    Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, LightKernel()), *this);
-  }
-};
 
 class LocalPart {
  public:
@@ -93,6 +11,7 @@ class LocalPart {
             const StencilPlan& plan, const StateLayout& layout, const StateSetting& setting)
       : halo_(HaloPlan(plan.ghosts, setting.world), layout, 1, setting.world,
               setting.gpu_aware_mpi),
+        cubes_(array_from(space_, "kokkr::stencil::centres", plan.cubes)),
         interior_(array_from(space_, "kokkr::stencil::centres", plan.interior)),
         boundary_(array_from(space_, "kokkr::stencil::centres", plan.boundary)),
         offsets_(array_from(space_, "kokkr::stencil::offsets", plan.offsets)) {
@@ -104,7 +23,7 @@ class LocalPart {
     data_.diagonal = diagonal_.data();
     data_.points = layout.points;
     data_.lanes = layout.lanes();
-    data_.reach = problem.order / 2;
+    data_.reach = laplacian.reach;
     for (const Laplacian::Pair& pair : laplacian.pairs) data_.weights[data_.pairs++] = pair.weight;
   }
 
@@ -112,23 +31,25 @@ class LocalPart {
     data_.x = x;
     data_.y = y;
     halo_.start(x);
-    sweep<false>("kokkr::stencil::interior", interior_);
+    sweep(cubes_, [&](auto span) { CubeStencil<span()>{data_}.launch("kokkr::stencil::cubes"); });
+    sweep(interior_,
+          [&](auto span) { GridStencil<span(), false>{data_}.launch("kokkr::stencil::interior"); });
     data_.ghosts = halo_.finish();
-    sweep<true>("kokkr::stencil::boundary", boundary_);
+    sweep(boundary_,
+          [&](auto span) { GridStencil<span(), true>{data_}.launch("kokkr::stencil::boundary"); });
   }
 
  private:
-  template <bool AtBoundary>
-  void sweep(const char* label, const Array<Centre, StateExecution>& centres) {
+  template <class Launch>
+  void sweep(const Array<Centre, StateExecution>& centres, const Launch& launch) {
     data_.centres = centres.data();
     data_.centre_count = count(centres);
-    with_span<(on_host<StateExecution> ? 2 * widest_batch : 2)>(
-        data_.lanes, [&](auto span) { GridStencil<span(), AtBoundary>{data_}.launch(label); });
+    with_span<(on_host<StateExecution> ? 2 * widest_batch : 2)>(data_.lanes, launch);
   }
 
   StateExecution space_;
   Halo halo_;
-  Array<Centre, StateExecution> interior_, boundary_;
+  Array<Centre, StateExecution> cubes_, interior_, boundary_;
   Array<int, StateExecution> offsets_;
   DeviceValues diagonal_;
   StencilData data_{};

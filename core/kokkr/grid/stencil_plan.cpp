@@ -10,7 +10,12 @@ namespace {
 class StencilPlanner {
  public:
   StencilPlanner(const Domain& domain, const Laplacian& laplacian, const Vector3& k, int rank)
-      : domain_(domain), k_(k), rank_(rank), own_(count(domain.points())) {
+      : domain_(domain),
+        k_(k),
+        rank_(rank),
+        own_(count(domain.points())),
+        reach_(laplacian.reach),
+        square_(laplacian.square) {
     for (const auto& [step, weight] : laplacian.pairs)
       steps_.insert(steps_.end(), {step, {-step[0], -step[1], -step[2]}});
   }
@@ -18,9 +23,16 @@ class StencilPlanner {
   StencilPlan plan() {
     if (own_ < domain_.all_points() || !is_gamma(k_)) find_ghosts();
     std::vector<int> offsets(steps_.size());
+    std::vector<bool> in_cube(own_);
 
     for (int point = 0; point < own_; ++point) {
+      if (in_cube[point]) continue;
       const Index3 at = domain_.box().place(domain_.points()[point]);
+      if (starts_cube(at, point, offsets)) {
+        for (int corner = 0; corner < 8; ++corner) in_cube[point + corner_offset(corner)] = true;
+        plan_.cubes.push_back({point, share(offsets)});
+        continue;
+      }
       bool interior = true;
       for (int k = 0; k < count(steps_); ++k) {
         const int place = place_of(neighbour(at, steps_[k]));
@@ -46,6 +58,39 @@ class StencilPlanner {
   static bool is_home(const Index3& cell) { return (cell[0] | cell[1] | cell[2]) == 0; }
   bool is_own(const Source& source) const {
     return std::get<0>(source) == rank_ && is_home(std::get<1>(source));
+  }
+
+  int own_place(const Index3& from, const Index3& step) const {
+    const std::optional<Source> source = neighbour(from, step);
+    return source && is_own(*source) ? std::get<2>(*source) : -1;
+  }
+
+  /// The place of a cube that is moved by `step`, or -1 unless its corners lie as in a whole brick.
+  /// Those with the bit `without` do not count.
+  int regular_place(const Index3& at, const Index3& step, int without) const {
+    const int first = own_place(at, step);
+    for (int corner = 1; corner < 8 && first >= 0; ++corner) {
+      const Index3 way{step[0] + corner % 2, step[1] + corner / 2 % 2, step[2] + corner / 4};
+      if ((corner & without) == 0 && own_place(at, way) != first + corner_offset(corner)) return -1;
+    }
+    return first;
+  }
+
+  /// If so, it sets the offsets.
+  bool starts_cube(const Index3& at, int point, std::vector<int>& offsets) const {
+    const Index3 last{at[0] + 1, at[1] + 1, at[2] + 1};
+    if (!square_ || (at[0] | at[1] | at[2]) % 2 != 0 || !domain_.box().holds(last) ||
+        regular_place(at, {}, 0) < 0)
+      return false;
+    for (int k = 0; k < count(steps_); ++k) {
+      const int axis = k / 2 / reach_;
+      Index3 step = steps_[k];
+      if (step[axis] > 0) ++step[axis];
+      const int place = regular_place(at, step, 1 << axis);
+      if (place < 0) return false;
+      offsets[k] = place - point;
+    }
+    return true;
   }
 
   void find_ghosts() {
@@ -79,7 +124,8 @@ class StencilPlanner {
 
   const Domain& domain_;
   Vector3 k_;
-  int rank_, own_;
+  int rank_, own_, reach_;
+  bool square_;
   std::vector<Index3> steps_;
   std::map<Source, int> ghosts_;
   std::unordered_map<std::string, int> starts_;  // by the offsets' bytes
@@ -88,11 +134,10 @@ class StencilPlanner {
 
 }  // namespace
 
-Laplacian::Laplacian(const Box& box, int order) {
+Laplacian::Laplacian(const Box& box, int order) : reach(order / 2) {
   require(order >= 2 && order <= max_stencil_order && order % 2 == 0,
           "the stencil's order is {}; it must be 2, 4, 6, 8, 10 or 12", order);
   const auto add_direction = [&](const Index3& step, double metric) {
-    const int reach = order / 2;
     double ratio = 1;  // reach!^2 / ((reach - k)! (reach + k)!), with its sign
     for (int k = 1; k <= reach; ++k) {
       ratio *= -(reach - k + 1.0) / (reach + k);
@@ -118,6 +163,7 @@ Laplacian::Laplacian(const Box& box, int order) {
             "the grid's axes are too oblique for finite differences; take a reduced cell");
     add_direction(axis, along_axis);
   }
+  square = count(pairs) == 3 * reach && std::min({box.counts[0], box.counts[1], box.counts[2]}) > 1;
 }
 
 StencilPlan plan_stencil(const Domain& domain, const Laplacian& laplacian, const Vector3& k,

@@ -2,6 +2,7 @@
 // a zero that stands for all points outside the domain.
 #pragma once
 
+#include <kokkr/base/anywhere.hpp>
 #include <kokkr/grid/domain.hpp>
 #include <kokkr/states/sparse_rows.hpp>
 
@@ -25,6 +26,8 @@ struct Laplacian {
   /// The order is even.
   Laplacian(const Box& box, int order);
 
+  int reach;
+  bool square = false;  // the pairs are those of the three axes, in their order
   double centre = 0;
   std::vector<Pair> pairs;
 };
@@ -34,8 +37,17 @@ struct alignas(8) Centre {
   int offsets;  // where the distances to its neighbours start; many points share them
 };
 
+/// How far a corner of a cube lies from the first, in a whole brick. Its bits stand for the axes.
+KOKKR_ANYWHERE constexpr int corner_offset(int corner) {
+  return (corner & 1) * Domain::brick + (corner >> 1 & 1) * Domain::brick * Domain::brick +
+         (corner >> 2);
+}
+
 struct StencilPlan {
-  std::vector<Centre> interior, boundary;  // the first have only own points as neighbours
+  /// Of 2 x 2 x 2 points on square axes, whose neighbours are all stored as in whole bricks. The
+  /// distances are from the first corner to the points beyond the two faces.
+  std::vector<Centre> cubes;
+  std::vector<Centre> interior, boundary;  // the rest; the first have only own points as neighbours
   std::vector<int> offsets;                // two for each pair of the Laplacian
   std::vector<Ghost> ghosts;
 };

@@ -82,10 +82,11 @@ struct SqmrTurn : ProductStep<Real, 2> {
 template <class Real>
 struct SqmrCatchUp : PlainStep<Real, 0> {
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
-    return [s = this, earlier = this->recurrences[column].earlier](const auto& here, auto& /*sum*/) {
-      auto w = here.load(s->w);
-      Trail<decltype(w)>::at(here, *s).after(earlier, w).store(here, *s);
-    };
+    return
+        [s = this, earlier = this->recurrences[column].earlier](const auto& here, auto& /*sum*/) {
+          auto w = here.load(s->w);
+          Trail<decltype(w)>::at(here, *s).after(earlier, w).store(here, *s);
+        };
   }
 };
 

@@ -70,7 +70,7 @@ struct Workspace {
         controls(uninitialized<Control>(space, "kokkr::controls", plan.vector.scalar_columns())),
         recurrences(uninitialized<Recurrence<Real>>(space, "kokkr::recurrences", controls.size())),
         partials(uninitialized<Real>(space, "kokkr::partial_sums",
-                                       b_block.size() * plan.vector.block_columns * max_sums)),
+                                     b_block.size() * plan.vector.block_columns * max_sums)),
         totals(uninitialized<double>(space, "kokkr::totals", controls.size() * max_sums)),
         shadow_table(array_from(space, "kokkr::shadow_table", Shadow<Real>::make_table())) {}
 
