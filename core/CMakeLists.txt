@@ -40,6 +40,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/problem/spheres.cpp
   kokkr/wavelet/daubechies.cpp
   PUBLIC_HEADERS
+  kokkr/base/compiler.hpp
   kokkr/base/error.hpp
   kokkr/base/method.hpp
   kokkr/base/numbers.hpp

@@ -32,6 +32,7 @@ class Iterations {
   /// False if a column halted early, so that work was skipped.
   bool run() {
     engine_->iterate(method_, all_, {});
+    detail::fence(Space());
     return std::all_of(engine_->controls().begin(), engine_->controls().end(),
                        [](const detail::Control& c) { return c.halt == detail::Halt::limit; });
   }

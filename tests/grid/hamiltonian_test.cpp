@@ -1,6 +1,7 @@
 // The grid's operator against a plain twin, and the library's solvers on it.
 #include <kokkr/eigen/eigensolver.hpp>
 #include <kokkr/grid/hamiltonian.hpp>
+#include <kokkr/grid/stencil_plan.hpp>
 
 #include "support/errors.hpp"
 #include "support/plain.hpp"
@@ -46,10 +47,11 @@ Values plain_hamiltonian(const Grid& grid, const Values& x, int columns) {
 }
 
 TEST(GridHamiltonian, AgreesWithAPlainStencil) {
-  const Grid grids[] = {{{9, 21, 18}, {0.5, 0.6, 0.7}, true, 8},
-                        {{9, 21, 18}, {0.5, 0.6, 0.7}, false, 4},
-                        {{3, 1, 5}, {1, 1, 2}, true, 12},
-                        {{37, 1, 1}, {1, 1, 1}, false, 2}};
+  const Grid grids[] = {
+      {{9, 21, 18}, {0.5, 0.6, 0.7}, true, 8}, {{9, 21, 18}, {0.5, 0.6, 0.7}, false, 4},
+      {{4, 8, 20}, {0.5, 0.6, 0.7}, true, 8},  // all in cubes
+      {{8, 4, 4}, {0.5, 0.6, 0.7}, true, 12},  {{8, 8, 7}, {0.5, 0.6, 0.7}, false, 2},
+      {{3, 1, 5}, {1, 1, 2}, true, 12},        {{37, 1, 1}, {1, 1, 1}, false, 2}};
   std::mt19937 random(1);
   for (const Grid& grid : grids) {
     const GridHamiltonian h(grid, random_potential(grid));
@@ -63,6 +65,21 @@ TEST(GridHamiltonian, AgreesWithAPlainStencil) {
           << grid.order << " " << columns;
     }
   }
+}
+
+TEST(GridHamiltonian, TakesCubesWhereTheirNeighboursLieInWholeBricks) {
+  const auto plan = [](const detail::Index3& counts, bool periodic) {
+    detail::Communicator alone;
+    detail::HamiltonianProblem problem;
+    problem.potential.box.counts = counts;
+    problem.potential.values.resize(problem.potential.box.size());
+    problem.periodic = periodic;
+    const detail::Domain domain(problem, alone);
+    return plan_stencil(domain, {domain.box(), 8}, {0, 0, 0}, 0);
+  };
+  EXPECT_EQ(plan({4, 8, 20}, true).cubes.size(), 4 * 8 * 20 / 8);
+  EXPECT_EQ(plan({12, 12, 12}, false).cubes.size(), 8);
+  EXPECT_EQ(plan({4, 8, 3}, true).interior.size(), 4 * 8 * 3);
 }
 
 TEST(GridHamiltonian, RefusesWhatDoesNotFit) {

@@ -1,7 +1,7 @@
 // Complex arithmetic on any real type, vector registers included, which Kokkos::complex refuses.
 #pragma once
 
-#include <kokkr/base/anywhere.hpp>
+#include <kokkr/base/compiler.hpp>
 
 namespace kokkr::detail {
 

@@ -27,7 +27,7 @@ struct alignas(16) Task {
 inline constexpr int max_sums = 4;
 
 /// The rows that a group has in use should fit the last-level cache.
-constexpr int sources_in_group(bool on_gpu) { return on_gpu ? 128 : 32; }
+constexpr int sources_in_group(bool on_gpu) { return on_gpu ? 64 : 32; }
 
 /// What the host finds. The device adds the pairs, which are many more; see plan.cpp.
 struct Schedule {

@@ -78,17 +78,17 @@ void sweep_in_halves(const Space& space, const char* label, const TileInput<floa
   };
   switch (input.square_size()) {
     case 9:
-      return with(TensorShape<9, 2, 4, 5>());
+      return with(TensorShape<9, 2, 4, 6, 3>());
     case 16:
-      return with(TensorShape<16, 2, 4, 4>());
+      return with(TensorShape<16, 2, 4, 5, 4>());
     case 25:
-      return with(TensorShape<25, 4, 4, 3>());
+      return with(TensorShape<25, 4, 4, 3, 4>());
     case 36:
-      return with(TensorShape<36, 5, 4, 2>());
+      return with(TensorShape<36, 5, 4, 2, 5>());
     case 49:
-      return with(TensorShape<49, 7, 4, 2>());
+      return with(TensorShape<49, 7, 4, 2, 7>());
     default:
-      return with(TensorShape<0, 4, 4, 3>());
+      return with(TensorShape<0, 4, 4, 3, 4>());
   }
 }
 
@@ -106,18 +106,23 @@ void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& 
     if (input.factors.a_in_halves) return sweep_in_halves(space, label, input, step);
   }
   if constexpr (!single && Step::is_frequent) {
-    if (size == 9) return with(TensorShape<9, 2, 2, 4>());
-    if (size == 16 && input.task_count < few_tasks) return with(TensorShape<16, 2, 4, 2, true>());
-    if (size == 18) return with(TensorShape<18, 3, 2, 3>());
-    if (size == 25) return with(TensorShape<25, 4, 2, 3>());
-    if (size == 32) return with(TensorShape<32, 4, 2, 3>());
-    if (size == 36) return with(TensorShape<36, 5, 2, 2>());
-    if (size == 49) return with(TensorShape<49, 4, 4, 2>());
+    if (size == 9) return with(TensorShape<9, 2, 2, 4, 3>());
+    if (size == 16 && input.task_count < few_tasks)
+      return with(TensorShape<16, 2, 4, 2, 4, true>());
+    if (size == 18) return with(TensorShape<18, 3, 2, 3, 3>());
+    if (size == 25) return with(TensorShape<25, 4, 2, 3, 4>());
+    if (size == 32) return with(TensorShape<32, 4, 2, 3, 4>());
+    if (size == 36) return with(TensorShape<36, 5, 2, 2, 5>());
+    if (size == 49) return with(TensorShape<49, 4, 4, 2, 4>());
   }
-  // A long step in double precision needs the registers of a fourth team.
-  using For16 = std::conditional_t < single ||
-                Step::sums<2, TensorShape<16, 2, (single ? 4 : 2), 4>, TensorShape<16, 2, 4, 3>>;
-  size == 16 ? with(For16()) : with(TensorShape<0, 3, 2, 3>());
+  if (size != 16) return with(TensorShape<0, 3, 2, 3, 3>());
+  if constexpr (single) {
+    with(TensorShape<16, 2, 4, 4, 4>());
+  } else if constexpr (Step::sums < 2) {
+    with(TensorShape<16, 2, 2, 4, 4>());
+  } else {  // a long step needs the registers of a fourth team
+    with(TensorShape<16, 2, 4, 3, 2>());
+  }
 }
 
 template <class Space, class Real, class Step>

@@ -31,12 +31,18 @@ class LocalPart {
     data_.x = x;
     data_.y = y;
     halo_.start(x);
-    sweep(cubes_, [&](auto span) { CubeStencil<span()>{data_}.launch("kokkr::stencil::cubes"); });
-    sweep(interior_,
-          [&](auto span) { GridStencil<span(), false>{data_}.launch("kokkr::stencil::interior"); });
+    sweep(cubes_, [&](auto span) {
+      constexpr int usual_reach = 4;
+      (data_.reach == usual_reach ? CubeStencil<span(), usual_reach>::launch
+                                  : CubeStencil<span(), 0>::launch)("kokkr::stencil::cubes", data_);
+    });
+    sweep(interior_, [&](auto span) {
+      PointStencil<span(), false>::launch("kokkr::stencil::interior", data_);
+    });
     data_.ghosts = halo_.finish();
-    sweep(boundary_,
-          [&](auto span) { GridStencil<span(), true>{data_}.launch("kokkr::stencil::boundary"); });
+    sweep(boundary_, [&](auto span) {
+      PointStencil<span(), true>::launch("kokkr::stencil::boundary", data_);
+    });
   }
 
  private:

@@ -1,7 +1,7 @@
 // The kernels of y = (-laplace + V) x. They treat real and imaginary parts alike, as lanes.
 #pragma once
 
-#include <kokkr/base/unroll.hpp>
+#include <kokkr/base/compiler.hpp>
 #include <kokkr/block/tile/layout.hpp>
 #include <kokkr/grid/stencil_plan.hpp>
 #include <kokkr/parallel/lanes.hpp>
@@ -17,176 +17,172 @@ struct StencilData {
   double weights[Laplacian::most_pairs];
 };
 
-/// A thread takes `Span` lanes of a point, which on a CPU are all. A team's points are neighbours,
-/// and share a cache.
-template <int Span, bool AtBoundary>
-struct GridStencil : StencilData {
-  using Policy = Kokkos::TeamPolicy<StateExecution, Kokkos::LaunchBounds<512, 2>>;
+/// A thread takes `Span` lanes of a centre, which on a CPU are all. A team's centres are
+/// neighbours, and share a cache.
+template <class Kernel, int Span, int Threads, int Teams, int Items>
+struct OverCentres : StencilData {
+  using Policy = Kokkos::TeamPolicy<StateExecution, Kokkos::LaunchBounds<Threads, Teams>>;
   using Register = typename Doubles<Span, StateExecution>::Type;
   static constexpr bool host = on_host<StateExecution>;
-  static constexpr int team_size = host ? 1 : 512, items_of_team = 1024;
+  static constexpr int team_size = host ? 1 : Threads;
   static constexpr int registers = Span / Doubles<Span, StateExecution>::size;
+  static constexpr bool fetches = host && Span >= 8;
 
-  KOKKOS_FORCEINLINE_FUNCTION const Register* at(std::ptrdiff_t point, int lane) const {
-    const bool ghost = AtBoundary && point >= points;
-    return reinterpret_cast<const Register*>(
-        (ghost ? ghosts : x) + (ghost ? point - points : point) * (host ? Span : lanes) + lane);
+  KOKKOS_FORCEINLINE_FUNCTION std::ptrdiff_t place(std::ptrdiff_t point) const {
+    return point * (host ? Span : lanes);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Register* result(std::ptrdiff_t point, int lane) const {
+    return reinterpret_cast<Register*>(y + place(point) + lane);
   }
 
-  /// GCC drops a call that only prefetches, so these two must be inlined.
+  /// GCC drops a call that only prefetches, so this and its callers must be inlined.
   [[gnu::always_inline]] static void fetch(const void* values) {
     KOKKR_UNROLL_HOST
     for (int line = 0; line < 8 * Span; line += 64)
       __builtin_prefetch(static_cast<const char*>(values) + line, 0, 2);
   }
-
-  /// What a CPU has not yet in its cache lies at the ends of the stencil's arms.
-  [[gnu::always_inline]] void prefetch(const Centre later) const {
-    fetch(y + std::ptrdiff_t{later.point} * Span);
-    for (int pair = reach - 1; pair < pairs; pair += reach) {
-      fetch(at(later.point + offsets[later.offsets + 2 * pair], 0));
-      if (pair >= reach) fetch(at(later.point + offsets[later.offsets + 2 * pair + 1], 0));
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void on_point(const Centre centre, int lane) const {
-    const std::ptrdiff_t point = centre.point;
-    const int* distances = offsets + centre.offsets;
-    Register sum[registers];
-    KOKKR_UNROLL_HOST
-    for (int k = 0; k < registers; ++k) sum[k] = diagonal[point] * at(point, lane)[k];
-    KOKKR_UNROLL_FOURFOLD
-    for (int pair = 0; pair < pairs; ++pair) {
-      const Register* ahead = at(point + distances[2 * pair], lane);
-      const Register* behind = at(point + distances[2 * pair + 1], lane);
-      KOKKR_UNROLL_HOST
-      for (int k = 0; k < registers; ++k) sum[k] = sum[k] + weights[pair] * (ahead[k] + behind[k]);
-    }
-    auto* result = reinterpret_cast<Register*>(y + point * lanes + lane);
-    KOKKR_UNROLL_HOST
-    for (int k = 0; k < registers; ++k) result[k] = sum[k];
+  KOKKOS_FORCEINLINE_FUNCTION Centre after(int index, int lead) const {
+    return centres[index + lead < centre_count ? index + lead : index];
   }
 
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    constexpr int lead = 24;
     const int spans = host ? 1 : lanes / Span;
-    const int first = team.league_rank() * (items_of_team / spans);
-    for (int item = team.team_rank(); item < items_of_team; item += team_size) {
-      const int index = first + item / spans;
-      if (index >= centre_count) return;
-      if constexpr (host && Span >= 8) prefetch(centres[std::min(index + lead, centre_count - 1)]);
-      on_point(centres[index], item % spans * Span);
+    const int first = team.league_rank() * (Items / spans);
+    for (int item = team.team_rank(); item < Items; item += team_size) {
+      if (first + item / spans >= centre_count) return;
+      static_cast<const Kernel*>(this)->on_centre(first + item / spans, item % spans * Span);
     }
   }
 
-  void launch(const char* label) const {
-    if (centre_count == 0) return;
-    const Policy policy(divide_up(centre_count, items_of_team * Span / lanes), team_size);
-    Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, LightKernel()), *this);
+  static void launch(const char* label, const StencilData& data) {
+    if (data.centre_count == 0) return;
+    const Policy policy(divide_up(data.centre_count, Items * Span / data.lanes), team_size);
+    Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, LightKernel()),
+                         Kernel{{data}});
   }
 };
 
-/// The same for cubes of eight points, which load 13 values for each where a single one loads 25.
-template <int Span, int Team = 512, int Teams = 1, int Items = 512>
-struct CubeStencil : StencilData {
-  using Policy = Kokkos::TeamPolicy<StateExecution, Kokkos::LaunchBounds<Team, Teams>>;
-  using Register = typename Doubles<Span, StateExecution>::Type;
-  static constexpr bool host = on_host<StateExecution>;
-  static constexpr int team_size = host ? 1 : Team, items_of_team = Items;
-  static constexpr int width = Doubles<Span, StateExecution>::size;
+template <int Span, bool AtBoundary>
+struct PointStencil : OverCentres<PointStencil<Span, AtBoundary>, Span, 512, 2, 1024> {
+  using PointStencil::OverCentres::registers;
+  using typename PointStencil::OverCentres::Register;
 
-  KOKKOS_FORCEINLINE_FUNCTION std::ptrdiff_t place(std::ptrdiff_t points_on) const {
-    return points_on * (host ? Span : lanes);
-  }
-  KOKKOS_FORCEINLINE_FUNCTION Register load(const double* first, int corner) const {
-    return *reinterpret_cast<const Register*>(first + place(corner_offset(corner)));
+  KOKKOS_FORCEINLINE_FUNCTION const Register* at(std::ptrdiff_t point, int lane) const {
+    const bool ghost = AtBoundary && point >= this->points;
+    return reinterpret_cast<const Register*>((ghost ? this->ghosts : this->x) +
+                                             this->place(ghost ? point - this->points : point) +
+                                             lane);
   }
 
-  /// Each value beyond a face is a neighbour of both corners on its line.
-  template <int Axis>
-  KOKKOS_FORCEINLINE_FUNCTION void add_arms(Register (&sum)[8], const double* first,
-                                            const int* distances) const {
-    constexpr int bit = 1 << Axis;
+  /// What a CPU has not yet in its cache lies at the ends of the stencil's arms.
+  [[gnu::always_inline]] void prefetch(const Centre later) const {
+    const int* distances = this->offsets + later.offsets;
+    this->fetch(this->result(later.point, 0));
+    for (int pair = this->reach - 1; pair < this->pairs; pair += this->reach) {
+      this->fetch(at(later.point + distances[2 * pair], 0));
+      if (pair >= this->reach) this->fetch(at(later.point + distances[2 * pair + 1], 0));
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void on_centre(int index, int lane) const {
+    if constexpr (PointStencil::fetches) prefetch(this->after(index, 24));
+    const Centre centre = this->centres[index];
+    const std::ptrdiff_t point = centre.point;
+    const int* distances = this->offsets + centre.offsets;
+    Register sum[registers];
+    KOKKR_UNROLL_HOST
+    for (int k = 0; k < registers; ++k) sum[k] = this->diagonal[point] * at(point, lane)[k];
     KOKKR_UNROLL_FOURFOLD
-    for (int step = 0; step < reach; ++step) {
-      const int pair = Axis * reach + step;
-      const double near = weights[pair];
-      const double far = step + 1 < reach ? weights[pair + 1] : 0;
-      const double* ahead = first + place(distances[2 * pair]);
-      const double* behind = first + place(distances[2 * pair + 1]);
-      KOKKR_UNROLL_WHOLE
-      for (int corner = 0; corner < 8; ++corner) {
-        if ((corner & bit) != 0) continue;
-        const Register a = load(ahead, corner);
-        const Register b = load(behind, corner);
-        sum[corner] = sum[corner] + near * b + far * a;
-        sum[corner + bit] = sum[corner + bit] + near * a + far * b;
-      }
+    for (int pair = 0; pair < this->pairs; ++pair) {
+      const Register* ahead = at(point + distances[2 * pair], lane);
+      const Register* behind = at(point + distances[2 * pair + 1], lane);
+      KOKKR_UNROLL_HOST
+      for (int k = 0; k < registers; ++k)
+        sum[k] = sum[k] + this->weights[pair] * (ahead[k] + behind[k]);
     }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void on_cube(const Centre centre, int lane) const {
-    const double* first = x + place(centre.point) + lane;
-    Register sum[8];
-    KOKKR_UNROLL_WHOLE
-    for (int corner = 0; corner < 8; ++corner) {
-      sum[corner] = diagonal[centre.point + corner_offset(corner)] * load(first, corner) +
-                    weights[0] * load(first, corner ^ 1) +
-                    weights[reach] * load(first, corner ^ 2) +
-                    weights[2 * reach] * load(first, corner ^ 4);
-    }
-    add_arms<0>(sum, first, offsets + centre.offsets);
-    add_arms<1>(sum, first, offsets + centre.offsets);
-    add_arms<2>(sum, first, offsets + centre.offsets);
-    KOKKR_UNROLL_WHOLE
-    for (int corner = 0; corner < 8; ++corner) {
-      *reinterpret_cast<Register*>(y + place(centre.point + corner_offset(corner)) + lane) =
-          sum[corner];
-    }
-  }
-
-  [[gnu::always_inline]] void fetch(const double* first, int without) const {
     KOKKR_UNROLL_HOST
-    for (int corner = 0; corner < 8; ++corner) {
-      if ((corner & without) == 0) __builtin_prefetch(first + place(corner_offset(corner)), 0, 2);
-    }
+    for (int k = 0; k < registers; ++k) this->result(point, lane)[k] = sum[k];
+  }
+};
+
+/// Cubes of eight points load 13 values for each, where a single one loads 25. `Reach` is the
+/// stencil's where it is known when compiling, and otherwise 0.
+template <int Span, int Reach, int Team = 128, int Teams = 3>
+struct CubeStencil : OverCentres<CubeStencil<Span, Reach, Team, Teams>, Span, Team, Teams, Team> {
+  using CubeStencil::OverCentres::host;
+  using CubeStencil::OverCentres::registers;
+  using typename CubeStencil::OverCentres::Register;
+  using Sums = Register[8][registers];
+
+  KOKKOS_FORCEINLINE_FUNCTION int steps() const { return Reach > 0 ? Reach : this->reach; }
+  KOKKOS_FORCEINLINE_FUNCTION const Register* at(const double* from, int distance) const {
+    return reinterpret_cast<const Register*>(from + this->place(distance));
   }
 
-  /// What a CPU has not yet in its cache lies at the ends of the arms.
-  [[gnu::always_inline]] void prefetch(const Centre later, int lane) const {
-    const std::ptrdiff_t first = place(later.point) + lane;
-    fetch(y + first, 0);
-    KOKKR_UNROLL_HOST
-    for (int axis = 0; axis < 3; ++axis) {
-      const int* end = offsets + later.offsets + 2 * (axis + 1) * reach;
-      for (int step = 1; step <= std::min(2, reach); ++step) {
-        fetch(x + first + place(end[-2 * step]), 1 << axis);
-        if (axis > 0) fetch(x + first + place(end[1 - 2 * step]), 1 << axis);
+  /// Each value on the line through two corners is a neighbour of both. A CPU stores their results
+  /// with the last axis.
+  KOKKOS_FORCEINLINE_FUNCTION void on_line(Sums& sums, const Centre cube, int lane, int axis,
+                                           int corner) const {
+    const int length = steps();
+    const int other = corner + (1 << axis);
+    const double* own = this->x + this->place(cube.point + corner_offset(corner)) + lane;
+    const double* weight = this->weights + axis * steps();
+    const int* distances = this->offsets + cube.offsets + 2 * axis * steps();
+    const double* potential = this->diagonal + cube.point;
+    const auto target = [&](int of) {
+      return host && axis == 2 ? this->result(cube.point + corner_offset(of), lane) : sums[of];
+    };
+    KOKKR_UNROLL_WHOLE
+    for (int k = 0; k < registers; ++k) {
+      Register behind = at(own, 0)[k];
+      Register ahead = at(own, corner_offset(1 << axis))[k];
+      Register first = axis > 0 ? sums[corner][k] : potential[corner_offset(corner)] * behind;
+      Register second = axis > 0 ? sums[other][k] : potential[corner_offset(other)] * ahead;
+      KOKKR_UNROLL_FOURFOLD
+      for (int step = 0; step < length; ++step) {
+        const Register far_ahead = at(own, distances[2 * step])[k];
+        const Register far_behind = at(own, distances[2 * step + 1])[k];
+        first = first + weight[step] * (ahead + far_behind);
+        second = second + weight[step] * (far_ahead + behind);
+        ahead = far_ahead;
+        behind = far_behind;
       }
+      target(corner)[k] = first;
+      target(other)[k] = second;
     }
   }
 
-  KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    constexpr int lead = 3;
-    const int spans = host ? 1 : lanes / Span;
-    const int first = team.league_rank() * (items_of_team / spans);
-    for (int item = team.team_rank(); item < items_of_team; item += team_size) {
-      const int index = first + item / spans;
-      if (index >= centre_count) return;
-      KOKKR_KEEP_LOOP
-      for (int lane = 0; lane < Span; lane += width) {
-        if constexpr (host && Span >= 8) {
-          if (lane % 8 == 0) prefetch(centres[std::min(index + lead, centre_count - 1)], lane);
-        }
-        on_cube(centres[index], item % spans * Span + lane);
-      }
+  /// What a CPU has not yet in its cache lies at the ends of the lines.
+  [[gnu::always_inline]] void prefetch(const Centre later, int axis, int corner) const {
+    const std::ptrdiff_t point = later.point + corner_offset(corner);
+    const double* own = this->x + this->place(point);
+    const int* end = this->offsets + later.offsets + 2 * (axis + 1) * steps();
+    if (axis == 0) {
+      this->fetch(this->result(point, 0));
+      this->fetch(this->result(point + corner_offset(1), 0));
+    }
+    for (std::ptrdiff_t step = 1; step <= std::min(2, steps()); ++step) {
+      this->fetch(at(own, end[-2 * step]));
+      if (axis > 0) this->fetch(at(own, end[1 - 2 * step]));
     }
   }
 
-  void launch(const char* label) const {
-    if (centre_count == 0) return;
-    const Policy policy(divide_up(centre_count, items_of_team * Span / lanes), team_size);
-    Kokkos::parallel_for(label, Kokkos::Experimental::require(policy, LightKernel()), *this);
+  KOKKOS_FORCEINLINE_FUNCTION void on_centre(int index, int lane) const {
+    const Centre cube = this->centres[index];
+    const Centre later = this->after(index, 8);
+    alignas(64) Sums sums;
+    KOKKR_UNROLL_WHOLE
+    for (int line = 0; line < 12; ++line) {
+      const int axis = line / 4;
+      const int corner = line % 4 + (line % 4 >> axis << axis);  // with a zero for the axis' bit
+      if constexpr (CubeStencil::fetches) prefetch(later, axis, corner);
+      on_line(sums, cube, lane, axis, corner);
+    }
+    if constexpr (!host) {  // no load could pass an earlier store
+      KOKKR_UNROLL
+      for (int corner = 0; corner < 8; ++corner)
+        *this->result(cube.point + corner_offset(corner), lane) = sums[corner][0];
+    }
   }
 };
 

@@ -2,7 +2,7 @@
 // a zero that stands for all points outside the domain.
 #pragma once
 
-#include <kokkr/base/anywhere.hpp>
+#include <kokkr/base/compiler.hpp>
 #include <kokkr/grid/domain.hpp>
 #include <kokkr/states/sparse_rows.hpp>
 

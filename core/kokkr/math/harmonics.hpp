@@ -8,14 +8,14 @@
 #include <functional>
 #include <vector>
 
-#include <kokkr/base/anywhere.hpp>
+#include <kokkr/base/compiler.hpp>
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/math/vector3.hpp>
 
 namespace kokkr::detail {
 
 /// The l of an index L.
-inline int degree(int index) { return static_cast<int>(std::sqrt(index + 0.5)); }
+KOKKR_ANYWHERE int degree(int index) { return static_cast<int>(std::sqrt(index + 0.5)); }
 
 std::vector<double> real_harmonics(int lmax, const Vector3& direction);
 
@@ -36,7 +36,7 @@ class SolidHarmonics {
   const std::vector<Factors>& factors() const { return factors_; }
   KOKKR_ANYWHERE static void evaluate(int lmax, const Factors* step, const Vector3& r,
                                       double* values) {
-    const double squared = r.x * r.x + r.y * r.y + r.z * r.z;
+    const double squared = dot(r, r);
     double re = 1;  // of the normalised (x + i y)^m
     double im = 0;
     for (int m = 0; m <= lmax; ++m) {

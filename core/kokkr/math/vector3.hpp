@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include <kokkr/base/compiler.hpp>
 #include <kokkr/base/numbers.hpp>
 
 namespace kokkr {
@@ -15,13 +16,15 @@ struct Vector3 {
 inline Vector3 operator+(const Vector3& a, const Vector3& b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};
 }
-inline Vector3 operator-(const Vector3& a, const Vector3& b) {
+KOKKR_ANYWHERE Vector3 operator-(const Vector3& a, const Vector3& b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
-inline Vector3 operator*(double a, const Vector3& b) { return {a * b.x, a * b.y, a * b.z}; }
+KOKKR_ANYWHERE Vector3 operator*(double a, const Vector3& b) { return {a * b.x, a * b.y, a * b.z}; }
 
-inline double dot(const Vector3& a, const Vector3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-inline double length(const Vector3& a) { return std::sqrt(dot(a, a)); }
+KOKKR_ANYWHERE double dot(const Vector3& a, const Vector3& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+KOKKR_ANYWHERE double length(const Vector3& a) { return std::sqrt(dot(a, a)); }
 inline Vector3 cross(const Vector3& a, const Vector3& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }

@@ -1,4 +1,4 @@
-#include <kokkr/base/unroll.hpp>
+#include <kokkr/base/compiler.hpp>
 #include <kokkr/block/tile/layout.hpp>
 #include <kokkr/parallel/lanes.hpp>
 #include <kokkr/states/state_layout.hpp>

@@ -2,7 +2,7 @@
 // StructureConstants, and those are found first: [system][column][row][L''].
 #pragma once
 
-#include <kokkr/base/unroll.hpp>
+#include <kokkr/base/compiler.hpp>
 #include <kokkr/dense/elimination.hpp>
 #include <kokkr/math/harmonics.hpp>
 
@@ -35,15 +35,15 @@ struct ClusterWaves {
     const std::ptrdiff_t system = pair / sites / sites;
     const Vector3& to = positions[system * sites + pair % sites];
     const Vector3& from = positions[pair / sites];
-    const Vector3 way{to.x - from.x, to.y - from.y, to.z - from.z};
+    const Vector3 way = to - from;
     DenseValue* wave = waves + pair * harmonics.size();
     if (&to == &from) {
       for (int index = 0; index < harmonics.size(); ++index) wave[index] = {0, 0};
       return;
     }
-    const double distance = sqrt(way.x * way.x + way.y * way.y + way.z * way.z);
+    const double distance = length(way);
     double y[WaveHarmonics::most];
-    harmonics({way.x / distance, way.y / distance, way.z / distance}, y);
+    harmonics(1 / distance * way, y);
 
     const DenseValue z = distance * wave_numbers[system];
     DenseValue here = -4 * pi * exp(-z.im) / distance * exp_of_i(z.re);
@@ -83,10 +83,6 @@ struct CellWaves {
   DenseValue* waves;
 
   KOKKOS_FUNCTION int runs() const { return (harmonics.size() + run - 1) / run; }
-
-  KOKKOS_FUNCTION static double dot(const Vector3& a, const Vector3& b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-  }
 
   KOKKOS_FUNCTION void operator()(Phases /*tag*/, std::ptrdiff_t index) const {
     phases[index] = exp_of_i(dot(plane_waves[index / sites].vector, positions[index % sites]));

@@ -7,6 +7,7 @@
 #include <kokkr/base/complex.hpp>
 #include <kokkr/kkr/batch.hpp>
 #include <kokkr/material/symmetry.hpp>
+#include <kokkr/math/harmonics.hpp>
 
 namespace kokkr::detail {
 
@@ -63,9 +64,7 @@ struct DysonBlocks {
   }
 
   KOKKR_ANYWHERE Value wall(const Batch::WallPart& part, int i) const {
-    int l = 0;
-    while ((l + 1) * (l + 1) <= i) ++l;
-    return part.strength * lists(part.type, part.member).own[size + l];
+    return part.strength * lists(part.type, part.member).own[size + degree(i)];
   }
 
   KOKKR_ANYWHERE const Lists& lists(int type, int member) const {

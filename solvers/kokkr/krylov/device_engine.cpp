@@ -218,7 +218,6 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
       if (rounded_) {
         rounded_->workspace.send(controls_);
         run_recurrences(rounded_->workspace, method, controls_, look);
-        activate(columns);
         return rounded_->give_correction();
       }
     }

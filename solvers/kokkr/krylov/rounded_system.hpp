@@ -40,8 +40,12 @@ struct RoundMatrix {
       for (int row = first_column; row < size; row += Share::column_step) {
         const auto value =
             static_cast<float>(from[plane * wide.matrix_plane() + wide.matrix_offset(row, column)]);
-        to[plane * narrow.matrix_plane() + narrow.matrix_offset(row, column)] =
-            in_halves ? stored_in_halves(value) : value;
+        float* own = to + plane * narrow.matrix_plane();
+        if (in_halves) {
+          store_in_halves(own, {size, size}, row, column, value);
+        } else {
+          own[narrow.matrix_offset(row, column)] = value;
+        }
       }
     }
   }

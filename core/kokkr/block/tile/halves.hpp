@@ -2,6 +2,7 @@
 // fast as floats, but their range is narrow, so both factors are scaled into it.
 #pragma once
 
+#include <kokkr/block/tile/layout.hpp>
 #include <kokkr/block/tile/tensor_core.hpp>
 
 #ifdef KOKKOS_ENABLE_CUDA
@@ -26,12 +27,6 @@ struct Halves {
     const __half2 low = __floats2half2_rn(fmaf(first, scale, -__low2float(high)),
                                           fmaf(second, scale, -__high2float(high)));
     return {reinterpret_cast<const unsigned&>(high), reinterpret_cast<const unsigned&>(low)};
-  }
-
-  /// From what `stored_in_halves` has made.
-  __device__ __forceinline__ static Halves of_stored(float first, float second) {
-    return {__byte_perm(__float_as_uint(first), __float_as_uint(second), 0x5410),
-            __byte_perm(__float_as_uint(first), __float_as_uint(second), 0x7632)};
   }
 
   __device__ __forceinline__ Halves operator-() const {
@@ -59,15 +54,42 @@ __device__ __forceinline__ void multiply_add(float* y, const Halves* x, unsigned
         : "r"(x[0].*of_x), "r"(x[1].*of_x), "r"(a[0].*of_a));
   }
 }
+
+/// A lane's part of some panels from `first` on; see `store_in_halves`.
+template <int Panels>
+__device__ __forceinline__ void load_halves(Halves* to, const DeviceLayout& layout,
+                                            const float* first, int own) {
+  if constexpr (Panels >= 4) {
+    const uint4 words = __ldg(reinterpret_cast<const uint4*>(first) + own);
+    to[0] = {words.x, words.z};
+    to[1] = {words.y, words.w};
+  }
+  const auto word = [&](int k) {
+    return k < Panels ? __float_as_uint(__ldg(first + own + k * layout.matrix_panel())) : 0;
+  };
+#pragma unroll
+  for (int k = Panels / 4 * 4; k < Panels; k += 2)
+    to[k / 2] = {__byte_perm(word(k), word(k + 1), 0x5410),
+                 __byte_perm(word(k), word(k + 1), 0x7632)};
+}
 #endif
 
-/// An element of A, with both its halves in the bits of one float.
-KOKKOS_FORCEINLINE_FUNCTION float stored_in_halves(float value) {
+/// Sets an element in a plane of A. Each four panels are joined, so that one load gives a lane its
+/// four leading halves and then the trailing ones. In any further panel an element keeps its place.
+KOKKOS_FORCEINLINE_FUNCTION void store_in_halves([[maybe_unused]] float* plane,
+                                                 [[maybe_unused]] const DeviceLayout& layout,
+                                                 [[maybe_unused]] int row,
+                                                 [[maybe_unused]] int column,
+                                                 [[maybe_unused]] float value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   const Halves halves = Halves::of(value, 0, matrix_scale_in_halves);
-  return __uint_as_float(__byte_perm(halves.leading, halves.trailing, 0x5410));
-#else
-  return value;  // no tile here takes halves
+  const bool joined = column < layout.padded_rows() / 16 * 16;
+  auto* leading = reinterpret_cast<unsigned short*>(plane) +
+                  (joined ? 2 * layout.matrix_offset(0, column / 16 * 16) +
+                                8 * layout.matrix_offset(row, column % 4) + column / 4 % 4
+                          : 2 * layout.matrix_offset(row, column));
+  leading[0] = static_cast<unsigned short>(halves.leading);
+  leading[joined ? 4 : 1] = static_cast<unsigned short>(halves.trailing);
 #endif
 }
 

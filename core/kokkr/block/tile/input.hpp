@@ -6,8 +6,8 @@
 
 #include <Kokkos_Macros.hpp>
 
+#include <kokkr/base/compiler.hpp>
 #include <kokkr/base/complex.hpp>
-#include <kokkr/base/unroll.hpp>
 #include <kokkr/block/schedule.hpp>
 
 namespace kokkr::detail {
@@ -243,7 +243,7 @@ KOKKOS_FORCEINLINE_FUNCTION void update_column(const TileInput<Real>& input, con
   if (column >= layout.columns || !step.active(task.source * layout.columns + column)) return;
   const auto update = step.on_column(task, task.source * layout.columns + column);
   KOKKR_UNROLL
-  for (int first = 0; first < rows; first += size) {
+  for (int first = 0; first + size <= rows; first += size) {
     const int row = first_row + 4 * first;
     const int present = (layout.rows - row + 3) >> 2;
     if (present <= 0) break;

@@ -103,10 +103,15 @@ struct PortableTile {
         add_two(y, layout, a + layout.matrix_offset(0, panel) + layout.matrix_offset(0, k),
                 x + layout.vector_offset(panel, 0) + k, panel + k);
       };
-      KOKKR_ROLLED
-      for (int panel = 0; panel < layout.rows; panel += 4) {
-        add_terms(panel, 0);
-        if ((Size > 0 && Size % 4 == 0) || panel + 2 < layout.rows) add_terms(panel, 2);
+      if constexpr (Size > 0) {
+        KOKKR_UNROLL
+        for (int k = 0; k < Size; k += 2) add_terms(k / 4 * 4, k % 4);
+      } else {
+        KOKKR_ROLLED
+        for (int panel = 0; panel < layout.rows; panel += 4) {
+          add_terms(panel, 0);
+          if (panel + 2 < layout.rows) add_terms(panel, 2);
+        }
       }
     }
   }
@@ -125,7 +130,9 @@ struct PortableTile {
 
     using Totals = ThreadSums<Real, Step::sums>;
     const auto rows_of_lane = [&](int lane, Totals& sums) {
-      for (int first_row = lane; first_row < layout.rows; first_row += 16) {
+      for (int first = 0; first < layout.rows; first += 16) {
+        const int first_row = first + lane;
+        if (first_row >= layout.rows) return;
         Complex<Real> y[4][4] = {};
         if constexpr (Step::multiplies) multiply(y, input, task, first_row, first_column);
         KOKKR_UNROLL

@@ -9,54 +9,58 @@
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 namespace kokkr::detail {
 
-/// What a lane loads of some panels. Their last ones may stay zero.
-template <class Real, int Eights, int Panels>
-struct Fragments {
-  Real x[2][2 * Panels] = {};      // [re, im][panel][column]
-  Real a[Eights][2][Panels] = {};  // [eight rows][re, im][panel]
+/// Where a lane finds some panels of a pair.
+template <class Real>
+struct Panels {
+  DeviceLayout layout;
+  const Real* a;  // the first one's start
+  int in_a;       // this lane's first element in it
+  const Real* x;  // this lane's first element
 
-  /// The pointers are at this lane's element of the first panel, and then of the one after these.
-  template <int Loaded, bool StreamsA>
-  __device__ __forceinline__ void load(const DeviceLayout& layout, const Real*& from_a,
-                                       const Real*& from_x) {
+  /// [re, im][panel][column]
+  template <int Count, int Size>
+  __device__ __forceinline__ void load_x(Real (&to)[2][Size]) const {
 #pragma unroll
-    for (int k = 0; k < Loaded; ++k) {
-#pragma unroll
-      for (int part = 0; part < 2; ++part) {
-#pragma unroll
-        for (int j = 0; j < 2; ++j)
-          x[part][2 * k + j] = read_only(from_x + part * layout.vector_plane() + 32 * j);
-#pragma unroll
-        for (int n = 0; n < Eights; ++n) {
-          const Real* from = from_a + part * layout.matrix_plane() + 32 * n;
-          a[n][part][k] = StreamsA ? __ldcs(from) : read_only(from);
-        }
-      }
-      from_a += layout.matrix_panel();
-      from_x += layout.vector_panel();
+    for (int k = 0; k < 2 * Count; ++k) {
+      const Real* from = x + k / 2 * layout.vector_panel() + 32 * (k % 2);
+      to[0][k] = read_only(from);
+      to[1][k] = read_only(from + layout.vector_plane());
     }
+  }
+
+  __device__ __forceinline__ void skip(int count) {
+    a += count * layout.matrix_panel();
+    x += count * layout.vector_panel();
   }
 };
 
 /// Of three real products.
-template <class Real, int Eights>
+template <class Real, int Eights, bool StreamsA>
 struct TensorSums {
   Real sum[Eights][3][4] = {};  // [eight rows][real product][fragment]
 
-  template <int Panels, bool StreamsA>
-  __device__ __forceinline__ void add(const DeviceLayout& layout, const Real*& a, const Real*& x) {
-    Fragments<Real, Eights, Panels> loaded;
-    loaded.template load<Panels, StreamsA>(layout, a, x);
-    Real x_both[2 * Panels], a_both[Panels];
+  template <int Count>
+  __device__ __forceinline__ void add(const Panels<Real>& from) {
+    Real x[2][2 * Count], a[Eights][2][Count], x_both[2 * Count], a_both[Count];
+    from.template load_x<Count>(x);
 #pragma unroll
-    for (int k = 0; k < 2 * Panels; ++k) x_both[k] = loaded.x[0][k] + loaded.x[1][k];
+    for (int k = 0; k < Count; ++k) {
+#pragma unroll
+      for (int n = 0; n < 2 * Eights; ++n) {
+        const Real* own = from.a + from.in_a + k * from.layout.matrix_panel() +
+                          n % 2 * from.layout.matrix_plane() + n / 2 * 32;
+        a[n / 2][n % 2][k] = StreamsA ? __ldcs(own) : read_only(own);
+      }
+    }
+#pragma unroll
+    for (int k = 0; k < 2 * Count; ++k) x_both[k] = x[0][k] + x[1][k];
 #pragma unroll
     for (int n = 0; n < Eights; ++n) {
 #pragma unroll
-      for (int k = 0; k < Panels; ++k) a_both[k] = loaded.a[n][0][k] + loaded.a[n][1][k];
-      multiply_add<Panels>(sum[n][0], loaded.x[0], loaded.a[n][0]);
-      multiply_add<Panels>(sum[n][1], loaded.x[1], loaded.a[n][1]);
-      multiply_add<Panels>(sum[n][2], x_both, a_both);
+      for (int k = 0; k < Count; ++k) a_both[k] = a[n][0][k] + a[n][1][k];
+      multiply_add<Count>(sum[n][0], x[0], a[n][0]);
+      multiply_add<Count>(sum[n][1], x[1], a[n][1]);
+      multiply_add<Count>(sum[n][2], x_both, a_both);
     }
   }
 
@@ -73,30 +77,28 @@ struct SumsOfHalves {
   float scale[2];                // of the two columns
   float sum[Eights][2][4] = {};  // [eight rows][re, im][fragment]
 
-  template <int Panels, bool StreamsA>
-  __device__ __forceinline__ void add(const DeviceLayout& layout, const float*& a,
-                                      const float*& x) {
-    constexpr int words = (Panels + 1) / 2;
-    Fragments<float, Eights, 2 * words> loaded;
-    loaded.template load<Panels, StreamsA>(layout, a, x);
-    Halves x_re[2 * words], x_im[2 * words], minus_x_im[2 * words];
+  template <int Count>
+  __device__ __forceinline__ void add(const Panels<float>& from) {
+    constexpr int words = (Count + 1) / 2;
+    float x[2][4 * words] = {};
+    Halves a[Eights][2][words], x_re[2 * words], x_im[2 * words], minus_x_im[2 * words];
+    from.load_x<Count>(x);
+#pragma unroll
+    for (int n = 0; n < 2 * Eights; ++n) {
+      load_halves<Count>(a[n / 2][n % 2], from.layout, from.a + n % 2 * from.layout.matrix_plane(),
+                         from.in_a + n / 2 * 32);
+    }
 #pragma unroll
     for (int w = 0; w < 2 * words; ++w) {
       const int k = w / 2 * 4 + w % 2;
-      x_re[w] = Halves::of(loaded.x[0][k], loaded.x[0][k + 2], scale[w % 2]);
-      x_im[w] = Halves::of(loaded.x[1][k], loaded.x[1][k + 2], scale[w % 2]);
+      x_re[w] = Halves::of(x[0][k], x[0][k + 2], scale[w % 2]);
+      x_im[w] = Halves::of(x[1][k], x[1][k + 2], scale[w % 2]);
       minus_x_im[w] = -x_im[w];
     }
 #pragma unroll
     for (int n = 0; n < Eights; ++n) {
-      Halves a_re[words], a_im[words];
-#pragma unroll
-      for (int w = 0; w < words; ++w) {
-        a_re[w] = Halves::of_stored(loaded.a[n][0][2 * w], loaded.a[n][0][2 * w + 1]);
-        a_im[w] = Halves::of_stored(loaded.a[n][1][2 * w], loaded.a[n][1][2 * w + 1]);
-      }
-      add_two<words>(sum[n][0], x_re, a_re, minus_x_im, a_im);
-      add_two<words>(sum[n][1], x_im, a_re, x_re, a_im);
+      add_two<words>(sum[n][0], x_re, a[n][0], minus_x_im, a[n][1]);
+      add_two<words>(sum[n][1], x_im, a[n][0], x_re, a[n][1]);
     }
   }
 

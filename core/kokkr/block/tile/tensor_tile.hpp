@@ -1,7 +1,7 @@
 // The tile for tensor cores. A warp takes 16 columns of a block, a multiple of eight rows at a
-// time, and forms Y^T = X^T A^T. With DeviceLayout the operands go
-// straight from global memory into the fragments, and a lane's results are the elements that it
-// would load of X: lane 4 g + t has columns g and g + 8, and rows t, t + 4, t + 8 and so on.
+// time, and forms Y^T = X^T A^T. With DeviceLayout the operands go straight from global memory into
+// the fragments, and a lane's results are the elements that it would load of X: lane 4 g + t has
+// columns g and g + 8, and rows t, t + 4, t + 8 and so on.
 #pragma once
 
 #include <kokkr/block/tile/tensor_sums.hpp>
@@ -10,12 +10,13 @@ namespace kokkr::detail {
 
 /// How a kernel is cut. Every number trades registers, and so warps, against loads and their
 /// latency.
-template <int Size, int Eights, int Panels, int Teams, bool ForFewTasks = false>
+template <int Size, int Eights, int Panels, int Teams, int Rows, bool ForFewTasks = false>
 struct TensorShape {
   static constexpr int size = Size;      // of a square block, or 0 for any block
   static constexpr int eights = Eights;  // of rows, at a time
   static constexpr int panels = Panels;  // that are loaded before the first is multiplied
   static constexpr int teams = Teams;    // that a multiprocessor has room for
+  static constexpr int rows = Rows;      // of a lane, that a step takes at a time
   /// A lane then loads two pairs at once, and A, which is hardly shared, leaves the cache to X.
   static constexpr bool for_few_tasks = ForFewTasks;
 };
@@ -40,9 +41,6 @@ __device__ __forceinline__ void store_sums(const TileInput<Real>& input, const T
 /// One warp's columns of a task.
 template <class Real, class Shape, bool InHalves, class Step>
 struct TensorStrip {
-  /// So many pairs before its last, a task asks for the blocks of its step.
-  static constexpr int lead = 3;
-
   const TileInput<Real>& input;
   const Step& step;
   DeviceLayout layout;
@@ -68,17 +66,17 @@ struct TensorStrip {
     if constexpr (InHalves) {
       const auto scale = [&](int j) {
         const int own = task.source * layout.columns + min(column(j), layout.columns - 1);
-        return column_norm_in_halves / fmaxf(step.norm_of_factor(own), 1e-30F);
+        return __fdividef(column_norm_in_halves, fmaxf(step.norm_of_factor(own), 1e-30F));
       };
       return SumsOfHalves<Eights>{{scale(0), scale(1)}};
     } else {
-      return TensorSums<Real, Eights>{};
+      return TensorSums<Real, Eights, Shape::for_few_tasks>{};
     }
   }
 
   template <int Eights>
   __device__ __forceinline__ void on_rows(int first_row) {
-    constexpr int rows_at_once = Eights == 1 ? 2 : Eights == 2 ? 4 : Eights;
+    constexpr int rows_at_once = Eights == 1 ? 2 : Eights == Shape::eights ? Shape::rows : Eights;
     auto product = empty_product<Eights>();
     if constexpr (Step::multiplies) multiply(product, first_row);
 #pragma unroll
@@ -94,39 +92,39 @@ struct TensorStrip {
 
   template <class Product>
   __device__ __forceinline__ void multiply(Product& product, int first_row) const {
-    const Real* a = input.factors.a + 4 * first_row + lane;
     const Real* x = input.factors.x + 4 * first_column + lane;
     const Pair* pairs = input.pairs + task.first_pair;
     Pair next = task.head;
     constexpr int pairs_at_once = Shape::for_few_tasks ? 2 : 1;
 #pragma unroll pairs_at_once
     for (int left = input.pair_count(task); left > 0; --left) {
-      if (left == lead && lane + first_column + first_row == 0) fetch_upcoming();
+      if (left == 1 && lane + first_column + first_row == 0) fetch_upcoming();
       const Pair pair = next;
       next = *++pairs;
-      add_pair(product, a + std::ptrdiff_t{pair.a} * (2 * layout.matrix_plane()),
-               x + std::ptrdiff_t{pair.x} * (2 * layout.vector_plane()));
+      add_pair(product,
+               {layout, input.factors.a + std::ptrdiff_t{pair.a} * (2 * layout.matrix_plane()),
+                4 * first_row + lane, x + std::ptrdiff_t{pair.x} * (2 * layout.vector_plane())});
     }
   }
 
   template <class Product>
-  __device__ __forceinline__ void add_pair(Product& product, const Real* a, const Real* x) const {
-    constexpr bool streams_a = Shape::for_few_tasks;
+  __device__ __forceinline__ void add_pair(Product& product, Panels<Real> from) const {
     // The last run takes an odd panel along, so that no wait for memory serves that alone.
     constexpr int odd = (Shape::size + 3) / 4 % Shape::panels;
     constexpr int last = Shape::size == 0 ? 0 : odd < 2 ? Shape::panels + odd : odd;
     int panels = layout.padded_rows() / 4 - last;
 #pragma unroll 1
-    for (; panels >= Shape::panels; panels -= Shape::panels)
-      product.template add<Shape::panels, streams_a>(layout, a, x);
+    for (; panels >= Shape::panels; panels -= Shape::panels, from.skip(Shape::panels))
+      product.template add<Shape::panels>(from);
     if constexpr (last > 0) {
-      product.template add<last, streams_a>(layout, a, x);
+      product.template add<last>(from);
     } else {
 #pragma unroll 1
-      for (; panels > 0; --panels) product.template add<1, streams_a>(layout, a, x);
+      for (; panels > 0; --panels, from.skip(1)) product.template add<1>(from);
     }
   }
 
+  /// Any sooner than the last pair, they would push other blocks out of the cache.
   __device__ __forceinline__ void fetch_upcoming() const {
     const Upcoming<Real> upcoming = step.upcoming();
 #pragma unroll

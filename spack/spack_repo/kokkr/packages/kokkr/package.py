@@ -21,9 +21,6 @@ else:
     from spack.package import CMakePackage, CudaPackage
 
 
-AMPERE = 80
-
-
 class Kokkr(CMakePackage, CudaPackage):
     """Green functions of very large systems: a block-sparse QMR solver and screened KKR."""
 
@@ -59,10 +56,6 @@ class Kokkr(CMakePackage, CudaPackage):
     depends_on("kokkos+cuda_lambda", when="+cuda ^kokkos@:4")
     depends_on("kokkos+pic", when="+shared ^kokkos~shared")
     conflicts("cuda_arch=none", when="+cuda", msg="name the GPU, as in cuda_arch=80")
-
-    for arch in CudaPackage.cuda_arch_values:
-        if int(arch.rstrip("af")) >= AMPERE:
-            depends_on("cuda@11.4:", when=f"+cuda cuda_arch={arch}")
 
     depends_on("kokkos-kernels+blas", when="+kernels")
     depends_on("kokkos-kernels+cublas", when="+kernels+cuda")

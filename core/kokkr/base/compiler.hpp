@@ -1,6 +1,14 @@
-// Sums stay in registers only if the loops over them are unrolled, and the loop around them is not.
+// What GCC and nvcc spell differently.
 #pragma once
 
+// Marks a function for kernels, in a header that files without Kokkos include too.
+#ifdef __CUDACC__
+#define KOKKR_ANYWHERE __host__ __device__ __forceinline__
+#else
+#define KOKKR_ANYWHERE inline __attribute__((always_inline))
+#endif
+
+// Sums stay in registers only if the loops over them are unrolled, and the loop around them is not.
 #define KOKKR_UNROLL_HOST _Pragma("GCC unroll 32")
 #define KOKKR_KEEP_LOOP _Pragma("GCC unroll 1")
 #ifdef __CUDA_ARCH__
