@@ -28,6 +28,7 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/iterative/stage.cpp
   kokkr/iterative/stated_system.cpp
   kokkr/iterative/timetable.cpp
+  kokkr/kkr/barriers.cpp
   kokkr/kkr/batch.cpp
   kokkr/kkr/clusters.cpp
   kokkr/kkr/contour.cpp
@@ -62,10 +63,6 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/scf/start.cpp
   kokkr/scf/window.cpp)
 target_link_libraries(kokkr_solvers_host PUBLIC kokkr::core_host PRIVATE fmt::fmt LAPACKE::LAPACKE Threads::Threads)
-
-# Its complex products need no second try after an infinity.
-set_source_files_properties(kokkr/kkr/radial_equation.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 
 kokkr_library(solvers SOURCES
   kokkr/dense/dense_solver.cpp

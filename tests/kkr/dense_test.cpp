@@ -68,9 +68,10 @@ int compare_clusters(WatchedSolver& device, int lmax, int cluster_sites) {
   const detail::Geometry geometry(problem.structure, problem.options);
   detail::Clusters clusters(geometry, 0);
   clusters.add(detail::first_numbers(4), one_by_one);
+  const detail::BarrierTable table(clusters, geometry.options, detail::first_numbers(4),
+                                   {{0.45, 0.01}, {-0.6, 0}, {1.1, 0}, {0.2, 2}}, one_by_one);
   const auto blocks = [&](detail::DenseSolver* solver) {
-    return detail::ReferenceSystem(clusters, geometry.options, 0, solver)
-        .green(detail::first_numbers(4), {{0.45, 0.01}, {-0.6, 0}, {1.1, 0}, {0.2, 2}}, one_by_one);
+    return detail::ReferenceSystem(clusters, geometry.options, 0, solver).green(table, one_by_one);
   };
   const auto expected = blocks(nullptr);
   const auto found = blocks(&device);

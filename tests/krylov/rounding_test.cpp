@@ -75,11 +75,26 @@ System made_definite(System system) {
 }
 
 TEST(Rounding, ReachesTheAccuracyWithAnyPadding) {
-  for (const int size : {1, 4, 7, 9, 16, 25, 36, 49}) {
+  for (const int size : {1, 4, 7, 9, 14, 16, 22, 25, 36, 49}) {
     SCOPED_TRACE(size);
     const System system = random_system(size, {size < 30 ? 6 : 3, 2, size, size}, true);
     expect_same_as_double(system);
     EXPECT_FALSE(expect_same_as_double(made_definite(system)));
+  }
+}
+
+// Tensor cores pack square blocks of 9, if enough sources share a row.
+TEST(Rounding, GivesASourceTheSameBitsBesideAnyOthers) {
+  for (const int columns : {9, 5}) {
+    const System all = made_definite(random_system(2, {10, 12, 9, columns}, true));
+    EXPECT_FALSE(expect_same_as_double(all));
+    const Values together = solve_forms(all, 1e-7, detail::Rounding::allowed).forms.blocks;
+    for (const int source : {0, 5, 11}) {
+      const System one{all.a, all.b.of_source(source), all.x.of_source(source)};
+      const auto first = together.begin() + std::ptrdiff_t{source} * columns * columns;
+      EXPECT_EQ(solve_forms(one, 1e-7, detail::Rounding::allowed).forms.blocks,
+                Values(first, first + std::ptrdiff_t{columns} * columns));
+    }
   }
 }
 

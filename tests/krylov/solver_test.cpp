@@ -1,4 +1,6 @@
 // What the solvers promise on ordinary systems.
+#include <numeric>
+
 #include "support/errors.hpp"
 #include "support/solver_fixture.hpp"
 
@@ -45,22 +47,8 @@ TEST_P(Solvers, GiveASourceTheSameBitsInAnyBatch) {
   Blocks together = batch.x;
   together.values = converged(batch);
 
-  constexpr int source = 3;
-  const auto only_source = [](const Blocks& all) {
-    std::vector<int> row_start{0};
-    Values values;
-    for (int row = 0; row < all.pattern.rows(); ++row) {
-      for (int k = all.pattern.row_start()[row]; k < all.pattern.row_start()[row + 1]; ++k) {
-        if (all.pattern.column()[k] == source)
-          std::copy_n(&all.values[all.index(k, 0, 0)], 256, std::back_inserter(values));
-      }
-      row_start.push_back(count(values) / 256);
-    }
-    return Blocks{
-        {all.pattern.rows(), 1, row_start, std::vector<int>(row_start.back())}, 16, 16, values};
-  };
-  EXPECT_EQ(converged({batch.a, only_source(batch.b), only_source(batch.x)}),
-            only_source(together).values);
+  EXPECT_EQ(converged({batch.a, batch.b.of_source(3), batch.x.of_source(3)}),
+            together.of_source(3).values);
 }
 
 TEST_P(Solvers, SolveEachMemberAndLetFinishedSourcesLeave) {
@@ -102,6 +90,39 @@ TEST(Methods, AutomaticTakesSymmetricQmrOnlyWhereItHolds) {
   EXPECT_TRUE(report.converged());
   EXPECT_THAT([&] { solve(system, to_tolerance(1e-10, Method::sqmr)); },
               refuses("sqmr needs A = A^T"));
+}
+
+// X takes the iterations two at a time, and must not be left one behind.
+TEST(Methods, SymmetricQmrGivesTheTextbooksIterates) {
+  const std::vector<Values> a{{{4, 1}, 1, 0, 0, 0, {0, 1}}, {1, {3, -1}, 1, 0, 0, 0},
+                              {0, 1, 5, {1, 1}, 0, 0},      {0, 0, {1, 1}, 2, 1, 0},
+                              {0, 0, 0, 1, {6, 2}, 1},      {{0, 1}, 0, 0, 0, 1, 3}};
+  const System system = dense_system(a, {{1}, {2}, {0}, {-1}, {3}, {1}});
+  const auto dot = [](const Values& left, const Values& right) {
+    return std::inner_product(left.begin(), left.end(), right.begin(), Scalar{});
+  };
+  const Values zeros(a.size());
+  Values w = system.b.values;
+  Values u = w;
+  Values plain = zeros;
+  Values smoothed = zeros;
+  double weights = std::pow(distance(w, zeros), -2);
+  SolveOptions options = to_tolerance(1e-13, Method::sqmr);
+  for (options.max_iterations = 1; options.max_iterations <= 5; ++options.max_iterations) {
+    Values p = zeros;
+    for (int k = 0; k < count(a); ++k) p[k] = dot(a[k], u);
+    const Scalar rho = dot(w, w);
+    const Scalar alpha = rho / dot(u, p);
+    for (int k = 0; k < count(a); ++k) w[k] -= alpha * p[k];
+    const double weight = std::pow(distance(w, zeros), -2);
+    weights += weight;
+    for (int k = 0; k < count(a); ++k) {
+      plain[k] += alpha * u[k];
+      smoothed[k] += weight / weights * (plain[k] - smoothed[k]);
+      u[k] = w[k] + dot(w, w) / rho * u[k];
+    }
+    EXPECT_LT(distance(solve(system, options).x, smoothed), 1e-13) << options.max_iterations;
+  }
 }
 
 TEST(Methods, ImpossibleOptionsAreRefused) {

@@ -16,6 +16,19 @@ std::map<int, int> blocks_in(const BlockPattern& pattern, int column) {
   return blocks;
 }
 
+Blocks Blocks::of_source(int source) const {
+  const std::map<int, int> blocks = blocks_in(pattern, source);
+  std::vector<int> row_start{0};
+  Values own;
+  for (int row = 0; row < pattern.rows(); ++row) {
+    const auto found = blocks.find(row);
+    if (found != blocks.end())
+      std::copy_n(&values[index(found->second, 0, 0)], rows * columns, std::back_inserter(own));
+    row_start.push_back(count(own) / (rows * columns));
+  }
+  return {{pattern.rows(), 1, row_start, std::vector<int>(row_start.back())}, rows, columns, own};
+}
+
 namespace {
 
 using Long = std::complex<long double>;

@@ -26,6 +26,8 @@ struct Blocks {
   }
   /// One scalar column, with zeros where there is no block.
   Values column(int scalar_column) const;
+
+  Blocks of_source(int source) const;
 };
 
 struct System {

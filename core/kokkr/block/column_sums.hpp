@@ -8,10 +8,9 @@
 namespace kokkr::detail {
 
 /// A GPU's team takes a few neighbouring columns, whose terms lie together.
-template <class Real, class Space, int size, class Finish, int Width = on_host<Space> ? 1 : 4,
-          int Parts = on_host<Space> ? 1 : 64>
+template <class Real, class Space, int size, class Finish>
 struct ColumnSums {
-  static constexpr int width = Width, parts = Parts;
+  static constexpr int width = on_host<Space> ? 1 : 4, parts = on_host<Space> ? 1 : 64;
   static constexpr int team_size = width * parts;
   using Policy =
       Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<team_size, 1024 / team_size>, LightKernel>;

@@ -115,6 +115,10 @@ Plan<Real, Space>::Plan(const Space& space, const MatrixShape* a, VectorShape x,
   }
 
   matrix = *a;
+  const std::vector<int>& rows = schedule.task_row;
+  std::int64_t changes = 0;
+  for (int task = 1; task < count(rows); ++task) changes += rows[task] != rows[task - 1] ? 1 : 0;
+  shares_rows = 3 * changes < count(rows);
   const std::vector<int> counts = find_pairs(space, schedule, *this);
   const double pair_flops = 8.0 * vector.block_rows * vector.block_rows * vector.block_columns;
   for (int task = 0; task < count(counts); ++task)

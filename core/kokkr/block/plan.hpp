@@ -29,7 +29,8 @@ struct Plan {
         zone_start(other.zone_start),
         zone_block(other.zone_block),
         flops(other.flops),
-        largest_zone(other.largest_zone) {}
+        largest_zone(other.largest_zone),
+        shares_rows(other.shares_rows) {}
 
   std::optional<MatrixShape> matrix;
   VectorShape vector;
@@ -39,6 +40,7 @@ struct Plan {
   Array<int, Space> zone_start, zone_block;
   std::vector<double> flops;  // of one application, for each source
   int largest_zone = 0;
+  bool shares_rows = false;  // in the mean, three or more tasks in turn have one row of A
 };
 
 }  // namespace kokkr::detail

@@ -19,6 +19,7 @@
 
 #include <kokkr/block/plan.hpp>
 #include <kokkr/block/tile/narrow_tensor_tile.hpp>
+#include <kokkr/block/tile/packed_tile.hpp>
 #include <kokkr/block/tile/portable_tile.hpp>
 #include <kokkr/block/tile/vector_tile.hpp>
 
@@ -34,7 +35,8 @@ TileInput<Real> tile_input(const Plan<Real, Space>& plan, const Factors<Real>& f
           plan.vector.block_columns,
           factors,
           running,
-          partials};
+          partials,
+          plan.shares_rows};
 }
 
 template <class AnyTile, class Real, class Step>
@@ -78,7 +80,7 @@ void sweep_in_halves(const Space& space, const char* label, const TileInput<floa
   };
   switch (input.square_size()) {
     case 9:
-      return with(TensorShape<9, 2, 4, 6, 3>());
+      return sweep_with<PackedTile<Space>>(space, label, input, step);
     case 16:
       return with(TensorShape<16, 2, 4, 5, 4>());
     case 25:
@@ -105,6 +107,9 @@ void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& 
   if constexpr (single && knows_norms<Step>) {
     if (input.factors.a_in_halves) return sweep_in_halves(space, label, input, step);
   }
+  if constexpr (single && Step::is_frequent && !Step::multiplies) {
+    if (size == 9) return with(TensorShape<9, 2, 4, 8, 3>());
+  }
   if constexpr (!single && Step::is_frequent) {
     if (size == 9) return with(TensorShape<9, 2, 2, 4, 3>());
     if (size == 16 && input.task_count < few_tasks)
@@ -120,8 +125,8 @@ void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& 
     with(TensorShape<16, 2, 4, 4, 4>());
   } else if constexpr (Step::sums < 2) {
     with(TensorShape<16, 2, 2, 4, 4>());
-  } else {  // a long step needs the registers of a fourth team
-    with(TensorShape<16, 2, 4, 3, 2>());
+  } else {  // a long step needs the registers of a fourth team, and the turns are the longest
+    with(TensorShape<16, 2, 4, 3, (Step::sums == 2 ? 2 : 4)>());
   }
 }
 

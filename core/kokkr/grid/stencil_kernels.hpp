@@ -107,48 +107,58 @@ struct PointStencil : OverCentres<PointStencil<Span, AtBoundary>, Span, 512, 2, 
 
 /// Cubes of eight points load 13 values for each, where a single one loads 25. `Reach` is the
 /// stencil's where it is known when compiling, and otherwise 0.
-template <int Span, int Reach, int Team = 128, int Teams = 3>
-struct CubeStencil : OverCentres<CubeStencil<Span, Reach, Team, Teams>, Span, Team, Teams, Team> {
-  using CubeStencil::OverCentres::host;
+template <int Span, int Reach>
+struct CubeStencil : OverCentres<CubeStencil<Span, Reach>, Span, 128, 4, 128> {
   using CubeStencil::OverCentres::registers;
   using typename CubeStencil::OverCentres::Register;
   using Sums = Register[8][registers];
+  static constexpr int lines_at_once = CubeStencil::host ? 1 : 4;
 
   KOKKOS_FORCEINLINE_FUNCTION int steps() const { return Reach > 0 ? Reach : this->reach; }
   KOKKOS_FORCEINLINE_FUNCTION const Register* at(const double* from, int distance) const {
     return reinterpret_cast<const Register*>(from + this->place(distance));
   }
 
-  /// Each value on the line through two corners is a neighbour of both. A CPU stores their results
-  /// with the last axis.
-  KOKKOS_FORCEINLINE_FUNCTION void on_line(Sums& sums, const Centre cube, int lane, int axis,
-                                           int corner) const {
+  /// The first corner on one of the four lines along an axis.
+  KOKKOS_FORCEINLINE_FUNCTION static int start_of(int line, int axis) {
+    return line + (line >> axis << axis);
+  }
+
+  /// Each value on a line is a neighbour of both its corners.
+  KOKKOS_FORCEINLINE_FUNCTION void on_lines(Sums& sums, const Centre cube, int lane, int axis,
+                                            int first_line) const {
     const int length = steps();
-    const int other = corner + (1 << axis);
-    const double* own = this->x + this->place(cube.point + corner_offset(corner)) + lane;
-    const double* weight = this->weights + axis * steps();
-    const int* distances = this->offsets + cube.offsets + 2 * axis * steps();
-    const double* potential = this->diagonal + cube.point;
-    const auto target = [&](int of) {
-      return host && axis == 2 ? this->result(cube.point + corner_offset(of), lane) : sums[of];
-    };
+    const double* own = this->x + this->place(cube.point) + lane;
+    const double* weight = this->weights + axis * length;
+    const int* distances = this->offsets + cube.offsets + 2 * axis * length;
     KOKKR_UNROLL_WHOLE
     for (int k = 0; k < registers; ++k) {
-      Register behind = at(own, 0)[k];
-      Register ahead = at(own, corner_offset(1 << axis))[k];
-      Register first = axis > 0 ? sums[corner][k] : potential[corner_offset(corner)] * behind;
-      Register second = axis > 0 ? sums[other][k] : potential[corner_offset(other)] * ahead;
+      Register sum[2 * lines_at_once];
+      const auto corner = [&](int n) {
+        return start_of(first_line + n / 2, axis) + (n % 2 << axis);
+      };
+      const auto value = [&](const double* from, int n) {
+        return at(from, corner_offset(corner(n)))[k];
+      };
+      KOKKR_UNROLL_WHOLE
+      for (int n = 0; n < 2 * lines_at_once; ++n) {
+        sum[n] = axis > 0 ? sums[corner(n)][k]
+                          : this->diagonal[cube.point + corner_offset(corner(n))] * value(own, n);
+        sum[n] = sum[n] + weight[0] * value(own, n ^ 1);
+      }
       KOKKR_UNROLL_FOURFOLD
       for (int step = 0; step < length; ++step) {
-        const Register far_ahead = at(own, distances[2 * step])[k];
-        const Register far_behind = at(own, distances[2 * step + 1])[k];
-        first = first + weight[step] * (ahead + far_behind);
-        second = second + weight[step] * (far_ahead + behind);
-        ahead = far_ahead;
-        behind = far_behind;
+        KOKKR_UNROLL_WHOLE
+        for (int n = 0; n < 2 * lines_at_once; ++n) {
+          const Register beyond = value(own + this->place(distances[2 * step + 1 - n % 2]), n & ~1);
+          sum[n] = sum[n] + weight[step] * beyond;
+          if (step + 1 < length) sum[n ^ 1] = sum[n ^ 1] + weight[step + 1] * beyond;
+        }
       }
-      target(corner)[k] = first;
-      target(other)[k] = second;
+      KOKKR_UNROLL_WHOLE
+      for (int n = 0; n < 2 * lines_at_once; ++n)
+        (axis < 2 ? sums[corner(n)]
+                  : this->result(cube.point + corner_offset(corner(n)), lane))[k] = sum[n];
     }
   }
 
@@ -172,16 +182,9 @@ struct CubeStencil : OverCentres<CubeStencil<Span, Reach, Team, Teams>, Span, Te
     const Centre later = this->after(index, 8);
     alignas(64) Sums sums;
     KOKKR_UNROLL_WHOLE
-    for (int line = 0; line < 12; ++line) {
-      const int axis = line / 4;
-      const int corner = line % 4 + (line % 4 >> axis << axis);  // with a zero for the axis' bit
-      if constexpr (CubeStencil::fetches) prefetch(later, axis, corner);
-      on_line(sums, cube, lane, axis, corner);
-    }
-    if constexpr (!host) {  // no load could pass an earlier store
-      KOKKR_UNROLL
-      for (int corner = 0; corner < 8; ++corner)
-        *this->result(cube.point + corner_offset(corner), lane) = sums[corner][0];
+    for (int line = 0; line < 12; line += lines_at_once) {
+      if constexpr (CubeStencil::fetches) prefetch(later, line / 4, start_of(line % 4, line / 4));
+      on_lines(sums, cube, lane, line / 4, line % 4);
     }
   }
 };

@@ -89,9 +89,9 @@ std::vector<Gaunt> gaunt_coefficients(int lmax) {
 std::vector<Scalar> hankel(int lmax, Scalar z) {
   const Scalar inverse = 1.0 / z;
   Scalar below = std::exp(imaginary_unit * z) * inverse;  // l = -1
-  std::vector<Scalar> h{-imaginary_unit * below};
+  std::vector<Scalar> h(lmax + 1, -imaginary_unit * below);
   for (int l = 0; l < lmax; ++l) {
-    h.push_back((2.0 * l + 1) * inverse * h[l] - below);
+    h[l + 1] = (2.0 * l + 1) * inverse * h[l] - below;
     below = h[l];
   }
   return h;

@@ -27,10 +27,12 @@ BlochMatrix screened_matrix(const Geometry& geometry, ReferenceSystem& reference
   const Clusters& clusters = reference.clusters();
   int shapes = 0;
   for (const SiteType& type : clusters.types()) shapes = std::max(shapes, type.shape + 1);
+  const BarrierTable table(clusters, reference.options(), first_numbers(shapes), {energy},
+                           for_each);
   const std::size_t size = geometry.options.block_size();
   return [&clusters, size, sites = geometry.structure.sites(),
-          blocks = reference.green(first_numbers(shapes), {energy}, for_each)](
-             const Vector3& k, Scalar* matrix, const ForEach& /*for_each*/) {
+          blocks = reference.green(table, for_each)](const Vector3& k, Scalar* matrix,
+                                                     const ForEach& /*for_each*/) {
     const std::size_t order = size * sites;
     for (int centre = 0; centre < sites; ++centre) {
       const Cluster& cluster = clusters.of(centre);

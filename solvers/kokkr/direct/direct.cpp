@@ -71,8 +71,8 @@ class DirectSolver::PointSolver {
       std::vector<Scalar> barrier(geometry_.options.lmax + 1);
       if (screened) {
         const Clusters& clusters = *solver_.clusters_;
-        barrier =
-            solver_.reference_->t(clusters.types()[clusters.of(site).type].shape, point_.value);
+        const Barrier& own = clusters.barriers(clusters.types()[clusters.of(site).type].shape)[0];
+        barrier = t_of_barrier(solver_.reference_->options(), own.radius, point_.value);
       }
       for (int l = 0; l < count(barrier); ++l)
         t.insert(t.end(), 2 * l + 1, channels_of(site)[l].t - barrier[l]);

@@ -35,13 +35,14 @@ struct Screened {
 /// As [shape][energy].
 std::vector<Screened> screen(ReferenceSystem& reference, const std::vector<int>& shapes,
                              const std::vector<Scalar>& energies, const ForEach& for_each) {
-  const std::vector<SharedValues> blocks = reference.green(shapes, energies, for_each);
+  const BarrierTable table(reference.clusters(), reference.options(), shapes, energies, for_each);
+  const std::vector<SharedValues> blocks = reference.green(table, for_each);
   std::vector<Screened> all(blocks.size());
   for_each(count(all), [&](int k) {
-    const int shape = shapes[k / count(energies)];
-    const Scalar energy = energies[k % count(energies)];
-    all[k] = {blocks[k], reference.t(shape, energy), hoppings(reference.lmax(), *blocks[k]),
-              cluster_error(reference, shape, *blocks[k], energy)};
+    const ClusterShape& shape = reference.clusters().shape(shapes[k / count(energies)]);
+    const int energy = k % count(energies);
+    all[k] = {blocks[k], table.t(shape.barriers[0], energy), hoppings(reference.lmax(), *blocks[k]),
+              cluster_error(shape, table, energy, *blocks[k])};
   });
   return all;
 }

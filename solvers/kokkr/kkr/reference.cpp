@@ -2,7 +2,7 @@
 
 #include <kokkr/base/memory.hpp>
 #include <kokkr/kkr/reference.hpp>
-#include <kokkr/kkr/scattering.hpp>
+#include <kokkr/math/harmonics.hpp>
 #include <kokkr/math/lapack.hpp>
 
 namespace kokkr::detail {
@@ -22,9 +22,10 @@ double clusters_at_once(const GreenOptions& options) {
 
 }  // namespace
 
-std::vector<SharedValues> ReferenceSystem::green(const std::vector<int>& shapes,
-                                                 const std::vector<Scalar>& energies,
+std::vector<SharedValues> ReferenceSystem::green(const BarrierTable& table,
                                                  const ForEach& for_each) {
+  const std::vector<int>& shapes = table.shapes();
+  const std::vector<Scalar>& energies = table.energies();
   std::vector<SharedValues> blocks(shapes.size() * energies.size());
   const auto energy_of = [&](int k) { return energies[k % count(energies)]; };
   const auto key_of = [&](int k) {
@@ -40,9 +41,9 @@ std::vector<SharedValues> ReferenceSystem::green(const std::vector<int>& shapes,
   std::vector<Wanted> wanted;
   wanted.reserve(missing.size());
   for (const int k : missing)
-    wanted.push_back({&clusters_.barriers(key_of(k).second), energy_of(k), &blocks[k]});
-  if (device_ != nullptr && !options_.screening.is_off()) solve_on_device(wanted, for_each);
-  solve_on_host(wanted, for_each);
+    wanted.push_back({&clusters_.barriers(key_of(k).second), k % count(energies), &blocks[k]});
+  if (device_ != nullptr && !options_.screening.is_off()) solve_on_device(wanted, table, for_each);
+  solve_on_host(wanted, table, for_each);
   solved_clusters += count(missing);
   for (const int k : missing) {
     if (bytes_of(blocks[k]) <= room_ && kept_.emplace(key_of(k), blocks[k]).second)
@@ -52,7 +53,8 @@ std::vector<SharedValues> ReferenceSystem::green(const std::vector<int>& shapes,
 }
 
 // The device wants clusters of one size, and the centre last.
-void ReferenceSystem::solve_on_device(std::vector<Wanted> all, const ForEach& for_each) const {
+void ReferenceSystem::solve_on_device(std::vector<Wanted> all, const BarrierTable& table,
+                                      const ForEach& for_each) const {
   const auto is_smaller = [](const Wanted& a, const Wanted& b) {
     return a.barriers->size() < b.barriers->size();
   };
@@ -67,8 +69,8 @@ void ReferenceSystem::solve_on_device(std::vector<Wanted> all, const ForEach& fo
     for_each(count(some), [&](int k) {
       const std::vector<Barrier> inwards(next[k].barriers->rbegin(), next[k].barriers->rend());
       for (const Barrier& barrier : inwards) some[k].positions.push_back(barrier.position);
-      some[k].t = t_of_rows(inwards, next[k].energy);
-      some[k].wave_number = wave_number(next[k].energy);
+      some[k].t = table.t_of_rows(inwards, next[k].energy);
+      some[k].wave_number = wave_number(table.energies()[next[k].energy]);
     });
     const DenseBlocks found = device_->last_columns(options_.lmax, some);
     for_each(count(some), [&](int k) {
@@ -85,15 +87,16 @@ void ReferenceSystem::solve_on_device(std::vector<Wanted> all, const ForEach& fo
   }
 }
 
-void ReferenceSystem::solve_on_host(std::vector<Wanted> all, const ForEach& for_each) const {
+void ReferenceSystem::solve_on_host(std::vector<Wanted> all, const BarrierTable& table,
+                                    const ForEach& for_each) const {
   const auto is_solved = [](const Wanted& one) { return *one.blocks != nullptr; };
   all.erase(std::remove_if(all.begin(), all.end(), is_solved), all.end());
   for (int first = 0, size = 0; first < count(all); first += size) {
     size = even_part(count(all) - first, clusters_at_once(options_));
     for_each(size, [&](int k) {
       const Wanted& one = all[first + k];
-      *one.blocks =
-          std::make_shared<const std::vector<Scalar>>(solve_cluster(*one.barriers, one.energy));
+      *one.blocks = std::make_shared<const std::vector<Scalar>>(solve_cluster(
+          *one.barriers, table.t_of_rows(*one.barriers, one.energy), table.energies()[one.energy]));
     });
   }
 }
@@ -108,27 +111,12 @@ void ReferenceSystem::keep_only(const std::vector<Scalar>& energies) {
   }
 }
 
-std::vector<Scalar> ReferenceSystem::t_of(const Barrier& barrier, Scalar energy) const {
-  if (options_.screening.is_off()) return std::vector<Scalar>(options_.lmax + 1);
-  return t_matrix(SquareWell{options_.screening.height()}, barrier.radius, options_.lmax, energy);
-}
-
-std::vector<Scalar> ReferenceSystem::t_of_rows(const std::vector<Barrier>& barriers,
-                                               Scalar energy) const {
-  std::vector<Scalar> t;
-  for (const Barrier& barrier : barriers) {
-    const std::vector<Scalar> by_l = t_of(barrier, energy);
-    for (int l = 0; l < count(by_l); ++l) t.insert(t.end(), 2 * l + 1, by_l[l]);
-  }
-  return t;
-}
-
 // 1 - g t, by columns. g is symmetric.
 std::vector<Scalar> ReferenceSystem::cluster_matrix(const std::vector<Barrier>& barriers,
+                                                    const std::vector<Scalar>& t,
                                                     Scalar energy) const {
   const std::size_t size = options_.block_size();
   const std::size_t order = barriers.size() * size;
-  const std::vector<Scalar> t = t_of_rows(barriers, energy);
   std::vector<Scalar> matrix(order * order);
   for (std::size_t m = 0; m < barriers.size(); ++m) {
     for (std::size_t n = 0; n < m; ++n) {
@@ -148,6 +136,7 @@ std::vector<Scalar> ReferenceSystem::cluster_matrix(const std::vector<Barrier>& 
 
 // Solves (1 - g t) G = g for the centre's column.
 std::vector<Scalar> ReferenceSystem::solve_cluster(const std::vector<Barrier>& barriers,
+                                                   const std::vector<Scalar>& t,
                                                    Scalar energy) const {
   std::vector<Scalar> blocks(options_.block_elements());
   blocks.reserve(barriers.size() * blocks.size());
@@ -159,7 +148,7 @@ std::vector<Scalar> ReferenceSystem::solve_cluster(const std::vector<Barrier>& b
 
   const int size = options_.block_size();
   const int order = count(barriers) * size;
-  std::vector<Scalar> matrix = cluster_matrix(barriers, energy);
+  std::vector<Scalar> matrix = cluster_matrix(barriers, t, energy);
   std::vector<Scalar> columns(blocks.size());
   for (int k = 0; k < count(blocks); ++k) columns[k % size * order + k / size] = blocks[k];
   std::vector<int> pivots(order);

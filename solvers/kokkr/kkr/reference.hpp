@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <kokkr/dense/dense_solver.hpp>
-#include <kokkr/kkr/clusters.hpp>
+#include <kokkr/kkr/barriers.hpp>
 #include <kokkr/kkr/structure_constants.hpp>
 
 namespace kokkr::detail {
@@ -30,22 +30,11 @@ class ReferenceSystem {
         device_(device),
         room_(cache_bytes) {}
 
-  /// For each shape of cluster, and then each energy: the blocks from the cluster's centre to each
-  /// of its sites, as [site][L][L']. They are NaN if the cluster has a pole at that energy.
-  std::vector<SharedValues> green(const std::vector<int>& shapes,
-                                  const std::vector<Scalar>& energies, const ForEach& for_each);
+  /// For each of the table's shapes, and then each energy: the blocks from the cluster's centre to
+  /// each of its sites, as [site][L][L']. They are NaN if the cluster has a pole at that energy.
+  std::vector<SharedValues> green(const BarrierTable& table, const ForEach& for_each);
 
-  /// For each l.
-  std::vector<Scalar> t_of(const Barrier& barrier, Scalar energy) const;
-
-  /// The same for the barrier at a cluster's centre.
-  std::vector<Scalar> t(int shape, Scalar energy) const {
-    return t_of(clusters_.barriers(shape)[0], energy);
-  }
-
-  /// For each barrier and L.
-  std::vector<Scalar> t_of_rows(const std::vector<Barrier>& barriers, Scalar energy) const;
-
+  const GreenOptions& options() const { return options_; }
   const Clusters& clusters() const { return clusters_; }
   int lmax() const { return options_.lmax; }
 
@@ -60,16 +49,20 @@ class ReferenceSystem {
   /// A cluster at an energy, and where its blocks go.
   struct Wanted {
     const std::vector<Barrier>* barriers;
-    Scalar energy;
+    int energy;
     SharedValues* blocks;
   };
 
   /// Leaves what it cannot solve.
-  void solve_on_device(std::vector<Wanted> all, const ForEach& for_each) const;
+  void solve_on_device(std::vector<Wanted> all, const BarrierTable& table,
+                       const ForEach& for_each) const;
   /// Takes what is left.
-  void solve_on_host(std::vector<Wanted> all, const ForEach& for_each) const;
-  std::vector<Scalar> cluster_matrix(const std::vector<Barrier>& barriers, Scalar energy) const;
-  std::vector<Scalar> solve_cluster(const std::vector<Barrier>& barriers, Scalar energy) const;
+  void solve_on_host(std::vector<Wanted> all, const BarrierTable& table,
+                     const ForEach& for_each) const;
+  std::vector<Scalar> cluster_matrix(const std::vector<Barrier>& barriers,
+                                     const std::vector<Scalar>& t, Scalar energy) const;
+  std::vector<Scalar> solve_cluster(const std::vector<Barrier>& barriers,
+                                    const std::vector<Scalar>& t, Scalar energy) const;
 
   const Clusters& clusters_;
   const GreenOptions& options_;

@@ -1,4 +1,4 @@
-#include <kokkr/kkr/scattering.hpp>
+#include <kokkr/kkr/radial_equation.hpp>
 #include <kokkr/material/sphere_states.hpp>
 #include <kokkr/math/harmonics.hpp>
 #include <kokkr/math/quadrature.hpp>
@@ -90,16 +90,18 @@ std::vector<Channel> scatter_in_steps(const RadialTable& table, double radius, S
                                       double inverse_c, const ScatteringOptions& options) {
   const Scalar k = wave_number(energy + energy * energy * inverse_c * inverse_c);
   const FreeWaves outside(options.lmax, k, radius);
-  const RadialEquation equation(table, radius, energy, inverse_c);
+  std::vector<Wave> irregular(options.lmax + 1);
+  for (int l = 0; l <= options.lmax; ++l) irregular[l] = outside.h(l);
+  std::vector<RadialEquation::Solution> solutions =
+      RadialEquation(table, radius, energy, inverse_c).solve(irregular, options.profile);
   std::vector<Channel> channels;
   for (int l = 0; l <= options.lmax; ++l) {
-    RadialEquation::Solution solution = equation.solve(l, outside.h(l));
+    RadialEquation::Solution& solution = solutions[l];
     const Match match(solution.surface, outside, l, k);
     const auto normalised = [&](const WaveProducts& raw) {
       return WaveProducts{-imaginary_unit * k * match.amplitude * raw.single_site,
                           match.amplitude * match.amplitude * raw.weight};
     };
-    if (!options.profile) solution.profile = std::vector<WaveProducts>();
     for (WaveProducts& products : solution.profile) products = normalised(products);
     channels.push_back({match.t, phase_shift(match.t, k), normalised(solution.integrals),
                         std::move(solution.profile)});
@@ -146,7 +148,7 @@ StatesBelow count_states(const Potential& potential, double radius, double energ
                                 inverse_light_speed(potential, relativistic));
   StatesBelow states;
   for (int l = 0; l <= 3; ++l) {
-    const std::vector<Wave> waves = equation.outwards(l);
+    const std::vector<Wave> waves = equation.regular(l);
     const auto negative = [](Scalar value) { return value.real() < 0; };
     int nodes = 0;
     for (int i = 1; i < count(waves); ++i)

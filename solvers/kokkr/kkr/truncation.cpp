@@ -25,16 +25,18 @@ Scalar wall_term(double hopping, Scalar dt, const Channel& channel) {
   return imaginary_unit * hopping * std::abs(dt) * phase;
 }
 
-double cluster_error(const ReferenceSystem& reference, int index_of_shape,
-                     const std::vector<Scalar>& green, Scalar energy) {
-  const ClusterShape& shape = reference.clusters().shape(index_of_shape);
+double cluster_error(const ClusterShape& shape, const BarrierTable& table, int index_of_energy,
+                     const std::vector<Scalar>& green) {
   if (shape.outside.empty()) return 0;
   const std::vector<Barrier>& barriers = shape.barriers;
-  const int lmax = reference.lmax();
+  const int lmax = count(table.t(barriers[0], index_of_energy)) - 1;
   const int size = (lmax + 1) * (lmax + 1);
   const int order = count(barriers) * size;
-  const std::vector<Scalar> t = reference.t_of_rows(barriers, energy);
+  const std::vector<Scalar> t = table.t_of_rows(barriers, index_of_energy);
+  const Scalar energy = table.energies()[index_of_energy];
   const Scalar k = wave_number(energy);
+  const SolidHarmonics harmonics(lmax);
+  std::vector<double> y(size);
 
   // At each site outside, for each L of the centre: the direct wave, and what the barriers add.
   std::vector<Scalar> waves;
@@ -44,7 +46,7 @@ double cluster_error(const ReferenceSystem& reference, int index_of_shape,
     for (int site = 0; site < count(barriers); ++site) {
       const Vector3 way = outside - barriers[site].position;
       const std::vector<Scalar> h = hankel(lmax, k * length(way));
-      const std::vector<double> y = real_harmonics(lmax, way);
+      harmonics(unit(way), y.data());
       for (int l = 0; l <= lmax; ++l) {
         const Scalar radial = std::sqrt(4 * pi) * k * h[l];
         const Scalar after = radial * t[site * size + l * l];

@@ -10,7 +10,7 @@
 // the error.
 #pragma once
 
-#include <kokkr/kkr/reference.hpp>
+#include <kokkr/kkr/barriers.hpp>
 #include <kokkr/kkr/scattering.hpp>
 
 namespace kokkr::detail {
@@ -39,8 +39,8 @@ inline constexpr double zone_margin = 2;
 /// lets no wave out, so this goes with the amplitude at the sites just outside the cluster. The
 /// factor and the power of Im E are fitted to exact lattice sums, so that nine errors in ten are
 /// smaller.
-double cluster_error(const ReferenceSystem& reference, int index_of_shape,
-                     const std::vector<Scalar>& green, Scalar energy);
+double cluster_error(const ClusterShape& shape, const BarrierTable& table, int index_of_energy,
+                     const std::vector<Scalar>& green);
 
 /// The same for a mesh, from how far a free wave reaches. That overrates it in a flat band.
 double mesh_error(const Structure& structure, const KMesh& mesh, Scalar energy);

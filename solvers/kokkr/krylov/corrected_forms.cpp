@@ -18,8 +18,8 @@ struct CorrectedForms {
                                          std::ptrdiff_t plane) {
       KOKKR_UNROLL
       for (int k = 0; k < 4; ++k) {
-        re[k % lanes] += left[k] * right[k] - left[plane + k] * right[plane + k];
-        im[k % lanes] += left[k] * right[plane + k] + left[plane + k] * right[k];
+        re[k % lanes] = re[k % lanes] + left[k] * right[k] - left[plane + k] * right[plane + k];
+        im[k % lanes] = im[k % lanes] + left[k] * right[plane + k] + left[plane + k] * right[k];
       }
     }
     KOKKOS_FORCEINLINE_FUNCTION Complex<double> total() const {
@@ -54,7 +54,7 @@ struct CorrectedForms {
     for (int slot = first; slot < first + chunk_blocks && slot < end; ++slot) {
       const std::ptrdiff_t block = 2 * plane * zone_block[slot];
       for (int row = 0; row < layout.rows; row += 4) {
-        KOKKR_UNROLL
+        KOKKR_UNROLL_WHOLE
         for (int n = 0; n < 4; ++n) {
           sums[n].add(x + block + layout.vector_offset(row, lefts[n / 2]),
                       corrected_b + block + layout.vector_offset(row, rights[n % 2]), plane);

@@ -27,7 +27,7 @@ struct PlaneShare {
 template <class Space>
 struct RoundMatrix {
   int size;
-  bool in_halves;
+  bool in_halves, in_nines;
   const double* from;
   float* to;
 
@@ -41,7 +41,10 @@ struct RoundMatrix {
         const auto value =
             static_cast<float>(from[plane * wide.matrix_plane() + wide.matrix_offset(row, column)]);
         float* own = to + plane * narrow.matrix_plane();
-        if (in_halves) {
+        if (in_nines) {
+          store_in_nines(own - plane % 2 * narrow.matrix_plane(), static_cast<int>(plane % 2), row,
+                         column, value);
+        } else if (in_halves) {
           store_in_halves(own, {size, size}, row, column, value);
         } else {
           own[narrow.matrix_offset(row, column)] = value;
@@ -131,10 +134,13 @@ class RoundedSystem {
     workspace.a = Access::make<BlockMatrix<float, Space>>(workspace.space, a.pattern, a.block_size,
                                                           a.sharing, Initial::any);
     workspace.a_in_halves = takes_halves(workspace.plan.tile, a.block_size);
-    Kokkos::parallel_for(
-        "kokkr::round_matrix", over_planes(std::size_t{1} * a.sharing.members * a.stored_blocks),
-        RoundMatrix<Space>{a.block_size, workspace.a_in_halves, Access::storage(*exact_.a).data(),
-                           Access::storage(*workspace.a).data()});
+    const bool in_nines =
+        workspace.a_in_halves && a.block_size == 9 && exact_.plan.vector.block_columns == 9;
+    Kokkos::parallel_for("kokkr::round_matrix",
+                         over_planes(std::size_t{1} * a.sharing.members * a.stored_blocks),
+                         RoundMatrix<Space>{a.block_size, workspace.a_in_halves, in_nines,
+                                            Access::storage(*exact_.a).data(),
+                                            Access::storage(*workspace.a).data()});
   }
 
   void round_diagonal() {

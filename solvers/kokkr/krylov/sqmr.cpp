@@ -11,6 +11,8 @@ namespace kokkr::detail {
 ///   w -= alpha p,   rho = w . w
 template <class Real>
 struct SqmrDescent : PlainStep<Real, 3> {
+  static constexpr bool is_frequent = std::is_same_v<Real, float>;
+
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
     const auto alpha = this->coefficients(column).alpha;
     return [s = this, alpha](const auto& here, auto& sum) {

@@ -18,6 +18,10 @@ inline constexpr float matrix_scale_in_halves = 16;
 inline constexpr float column_norm_in_halves = 1 << 15;
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+__device__ __forceinline__ float scale_in_halves(float norm_of_column) {
+  return __fdividef(column_norm_in_halves, fmaxf(norm_of_column, 1e-30F));
+}
+
 /// Two numbers, in a word for their leading halves and one for the trailing ones.
 struct Halves {
   unsigned leading, trailing;

@@ -198,8 +198,9 @@ struct TileInput {
   int task_count;
   int rows, columns;  // of a block of X
   Factors<Real> factors;
-  const int* running;  // per source, its active columns; null means all
-  Real* partials;      // [slot][column of the block][sum]
+  const int* running;        // per source, its active columns; null means all
+  Real* partials;            // [slot][column of the block][sum]
+  bool shares_rows = false;  // see Plan
 
   /// Or 0.
   int square_size() const { return rows == columns ? rows : 0; }

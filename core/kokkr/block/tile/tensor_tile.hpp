@@ -66,7 +66,7 @@ struct TensorStrip {
     if constexpr (InHalves) {
       const auto scale = [&](int j) {
         const int own = task.source * layout.columns + min(column(j), layout.columns - 1);
-        return __fdividef(column_norm_in_halves, fmaxf(step.norm_of_factor(own), 1e-30F));
+        return scale_in_halves(step.norm_of_factor(own));
       };
       return SumsOfHalves<Eights>{{scale(0), scale(1)}};
     } else {
@@ -170,7 +170,7 @@ struct TensorTile {
     if (input.skips(task)) return;
     TensorStrip<Real, Shape, InHalves, Step> strip{
         input, step, layout, task, index % strips * 16, static_cast<int>(threadIdx.x % 32)};
-    if (Step::multiplies && !Shape::for_few_tasks && team.team_rank() == 0) strip.fetch_row();
+    if (Step::multiplies && !Shape::for_few_tasks && index % 16 == 0) strip.fetch_row();
     strip.run();
 #endif
   }
