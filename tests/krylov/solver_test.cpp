@@ -101,12 +101,17 @@ TEST(Methods, SymmetricQmrGivesTheTextbooksIterates) {
   const auto dot = [](const Values& left, const Values& right) {
     return std::inner_product(left.begin(), left.end(), right.begin(), Scalar{});
   };
+  const auto weight_of = [](const Values& residual) {
+    double squared = 0;
+    for (const Scalar value : residual) squared += std::norm(value);
+    return 1 / squared;
+  };
   const Values zeros(a.size());
   Values w = system.b.values;
   Values u = w;
   Values plain = zeros;
   Values smoothed = zeros;
-  double weights = std::pow(distance(w, zeros), -2);
+  double weights = weight_of(w);
   SolveOptions options = to_tolerance(1e-13, Method::sqmr);
   for (options.max_iterations = 1; options.max_iterations <= 5; ++options.max_iterations) {
     Values p = zeros;
@@ -114,7 +119,7 @@ TEST(Methods, SymmetricQmrGivesTheTextbooksIterates) {
     const Scalar rho = dot(w, w);
     const Scalar alpha = rho / dot(u, p);
     for (int k = 0; k < count(a); ++k) w[k] -= alpha * p[k];
-    const double weight = std::pow(distance(w, zeros), -2);
+    const double weight = weight_of(w);
     weights += weight;
     for (int k = 0; k < count(a); ++k) {
       plain[k] += alpha * u[k];
