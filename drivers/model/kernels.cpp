@@ -58,7 +58,7 @@ Roofs roofs_of() {
 void add_kernels(int sources, int block_size, std::vector<KernelRate>& rates) {
   const Space space;
   bench::Workload workload(sources, block_size);
-  const auto add = [&](const char* name, int a_passes, int vector_passes, double seconds) {
+  const auto add = [&](const char* name, int a_passes, double vector_passes, double seconds) {
     const double flops = a_passes * workload.pattern.flops(block_size);
     rates.push_back({name, sources,
                      flops / workload.pattern.bytes(block_size, a_passes, vector_passes),
@@ -82,8 +82,8 @@ void add_kernels(int sources, int block_size, std::vector<KernelRate>& rates) {
   for (const Method method : {Method::tfqmr, Method::sqmr}) {
     const int applications = method == Method::tfqmr ? 2 : 1;
     const detail::VectorTraffic traffic = detail::traffic_of(method);
-    add(name(method).data(), applications,
-        static_cast<int>(applications * (traffic.reads + traffic.writes)), iterate(method));
+    add(name(method).data(), applications, applications * (traffic.reads + traffic.writes),
+        iterate(method));
   }
 }
 

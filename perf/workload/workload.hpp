@@ -26,9 +26,9 @@ struct FccPattern {
   }
 
   /// Of so many passes over A and over a vector, without padding.
-  double bytes(int block_size, int a_passes, int vector_passes) const {
+  double bytes(int block_size, int a_passes, double vector_passes) const {
     return 16.0 * block_size * block_size *
-           (1.0 * a_passes * a.blocks() + 1.0 * vector_passes * x.blocks());
+           (1.0 * a_passes * a.blocks() + vector_passes * x.blocks());
   }
 
   BlockPattern a = BlockPattern::dense(0, 0), x = BlockPattern::dense(0, 0);

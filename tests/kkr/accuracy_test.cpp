@@ -72,6 +72,16 @@ TEST(Accuracy, HoldsWhereSinglePrecisionLosesADirection) {
   EXPECT_LE(distance(found, exact), 1e-7 * distance(exact, Values(exact.size())));
 }
 
+// Recurrences that are equal in exact arithmetic differ here.
+TEST(Accuracy, HoldsInSinglePrecisionWhereTheResidualJumps) {
+  GreenProblem problem = well_crystal({Lattice::sc, 4.296862796556519}, 2, 49,
+                                      {{-0.000673503952992538, 0.027238255958599373}});
+  problem.potentials.species[0].potentials = {SquareWell{-2.980850218246408}};
+  problem.options.screening.cluster_sites = 19;
+  problem.options.wall = Wall::hard;
+  expect_within_accuracy(problem);
+}
+
 TEST(Accuracy, HoldsWithTfqmr) {
   GreenProblem problem = well_crystal({Lattice::sc, 4.8}, 2, 123, line(0.1, 1.2, 5, 0.01));
   problem.options.method = Method::tfqmr;

@@ -58,7 +58,7 @@ TEST_F(ScfCommand, GoesOnAfterStopsAndKills) {
   folder.write("in.toml", alloy);
   const Finished first = must_run(command(1, "-o first.h5"));
   const std::string options = "-o out.h5 --restart --checkpoint-interval 0 ";
-  EXPECT_EQ(folder.run(command(1, options + "--wall-time 0 --memory 1e-4")).exit_code, 4);
+  EXPECT_EQ(folder.run(command(1, options + "--wall-time 0 --memory 3e-4")).exit_code, 4);
   EXPECT_THAT(folder.run(command(1, "-o out.h5")).err, HasSubstr("go on with --restart"));
   // It is killed when it has printed its third iteration.
   folder.run("mkfifo lines; " + command(1, options) +

@@ -32,7 +32,7 @@ struct VectorTraffic {
 };
 
 constexpr VectorTraffic traffic_of(Method method) {
-  return method == Method::tfqmr ? VectorTraffic{4.5, 3.5} : VectorTraffic{5.5, 3.5};
+  return method == Method::tfqmr ? VectorTraffic{4.5, 3.5} : VectorTraffic{6, 3.5};
 }
 
 /// On a GPU: one that is being solved, one that is ready, and one that is being loaded.

@@ -1,6 +1,6 @@
-// QMR for complex symmetric A: conjugate gradients in the bilinear form x^T y, smoothed. The
-// residuals need only w and p = A u. So the direction u, and with it X, may fall one iteration
-// behind, and then take two at once. That leaves one application and 9 passes over a vector each.
+// QMR for complex symmetric A: conjugate gradients in the bilinear form x^T y, smoothed. The stored
+// direction u, and with it X, may fall one iteration behind, and then take two at once. That leaves
+// one application and 9.5 passes over a vector for each.
 //
 // Freund, SIAM J. Sci. Stat. Comput. 13, 425 (1992), doi:10.1137/0913023.
 #include <kokkr/krylov/workspace.hpp>
@@ -29,11 +29,6 @@ template <class Value>
 struct Trail {
   Value u, d, x;
 
-  template <class Place, class Real>
-  KOKKOS_FORCEINLINE_FUNCTION static Trail at(const Place& here, const State<Real>& s) {
-    return {here.load(s.u), here.load(s.d), here.load(s.x)};
-  }
-
   /// Smooths along u, and then u = w + beta u.
   template <class Real>
   KOKKOS_FORCEINLINE_FUNCTION Trail after(const Coefficients<Real>& c, const Value& w) const {
@@ -49,8 +44,9 @@ struct Trail {
   }
 };
 
-/// Reads w, p; writes p. If it catches up, it also reads and writes the trail.
-///   p = A w + beta p,   sigma = w . p
+/// Reads w, p, u; writes p. If it catches up, it also reads and writes all the trail.
+///   u = w + beta u,   p = A w + beta p,   sigma = u . p
+/// In exact arithmetic w . p is sigma too, but it delays single precision by a fifth.
 template <class Real>
 struct SqmrTurn : ProductStep<Real, 2> {
   static constexpr bool is_frequent = true;
@@ -58,7 +54,7 @@ struct SqmrTurn : ProductStep<Real, 2> {
   bool catches_up;
 
   KOKKOS_FUNCTION Upcoming<Real> upcoming() const {
-    if (!catches_up) return {{this->p}};
+    if (!catches_up) return {{this->p, this->u}};
     return {{this->p, this->u, this->d, this->x}};
   }
   KOKKOS_FUNCTION float norm_of_factor(int column) const { return this->recurrences[column].norm; }
@@ -68,13 +64,19 @@ struct SqmrTurn : ProductStep<Real, 2> {
                const auto& here, const auto& a_w, auto& sum) {
       const auto w = here.load(s->w);
       const auto old_p = here.load(s->p);
+      auto u = here.load(s->u);
       if (s->catches_up) {
         const auto earlier_w = w + c.alpha * old_p;
-        const auto trail = Trail<std::decay_t<decltype(w)>>::at(here, *s);
-        trail.after(earlier, earlier_w).after(c, w).store(here, *s);
+        const auto trail = Trail<decltype(u)>{u, here.load(s->d), here.load(s->x)}
+                               .after(earlier, earlier_w)
+                               .after(c, w);
+        trail.store(here, *s);
+        u = trail.u;
+      } else {
+        u = w + c.beta * u;
       }
       const auto p = a_w + c.beta * old_p;
-      sum.add(0, w * p);
+      sum.add(0, u * p);
       here.store(s->p, p);
     };
   }
@@ -87,7 +89,9 @@ struct SqmrCatchUp : PlainStep<Real, 0> {
     return
         [s = this, earlier = this->recurrences[column].earlier](const auto& here, auto& /*sum*/) {
           auto w = here.load(s->w);
-          Trail<decltype(w)>::at(here, *s).after(earlier, w).store(here, *s);
+          Trail<decltype(w)>{here.load(s->u), here.load(s->d), here.load(s->x)}
+              .after(earlier, w)
+              .store(here, *s);
         };
   }
 };

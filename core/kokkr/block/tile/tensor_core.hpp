@@ -76,24 +76,27 @@ __device__ __forceinline__ void multiply_add(double* y, const double* x, const d
   multiply_add_panels<Panels>(y, x, a);
 }
 
-/// Three products of leading and trailing bits give one of 21 bits. A tensor core rounds its sums
+/// Three products of leading and trailing bits give one of 22 bits. A tensor core rounds its sums
 /// towards zero, which would add up over a long row, so it only gets short ones.
 ///
 /// Ootomo and Yokota, Int. J. High Perform. Comput. Appl. 36, 475 (2022),
 /// doi:10.1177/10943420221090256.
 template <int Panels>
 __device__ __forceinline__ void multiply_add(float* y, const float* x, const float* a) {
-  const auto trailing = [](float value) {
-    return value - __uint_as_float(__float_as_uint(value) & 0xffffe000U);
+  const auto split = [](float value, float& leading, float& trailing) {
+    unsigned bits;
+    asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
+    leading = __uint_as_float(bits);
+    trailing = value - leading;
   };
-  float x_rest[2 * Panels], a_rest[Panels], sum[4] = {};
+  float x_lead[2 * Panels], x_rest[2 * Panels], a_lead[Panels], a_rest[Panels], sum[4] = {};
 #pragma unroll
-  for (int k = 0; k < 2 * Panels; ++k) x_rest[k] = trailing(x[k]);
+  for (int k = 0; k < 2 * Panels; ++k) split(x[k], x_lead[k], x_rest[k]);
 #pragma unroll
-  for (int k = 0; k < Panels; ++k) a_rest[k] = trailing(a[k]);
-  multiply_add_panels<Panels>(sum, x_rest, a);
-  multiply_add_panels<Panels>(sum, x, a_rest);
-  multiply_add_panels<Panels>(sum, x, a);
+  for (int k = 0; k < Panels; ++k) split(a[k], a_lead[k], a_rest[k]);
+  multiply_add_panels<Panels>(sum, x_rest, a_lead);
+  multiply_add_panels<Panels>(sum, x_lead, a_rest);
+  multiply_add_panels<Panels>(sum, x_lead, a_lead);
 #pragma unroll
   for (int k = 0; k < 4; ++k) y[k] += sum[k];
 }
