@@ -25,7 +25,7 @@ bool save_system(const SystemToSave& wanted, detail::GreenProblem problem,
   const detail::Geometry given(problem.structure, problem.options);
   const bool screens = !given.options.screening.cluster_sites && !given.options.screening.is_off();
   const detail::Geometry geometry(
-      given, screens ? detail::with_screening_sites(given.given) : given.given,
+      given, screens ? detail::with_screening_sites(given.given, for_each) : given.given,
       detail::as_iteration(given, problem.energies.points[wanted.energy]));
   std::vector<Species>& species = problem.potentials.species;
   detail::overlap_atoms(given, detail::first_numbers(detail::count(species)), species, for_each);

@@ -80,6 +80,18 @@ TEST(Holes, AreThoseThatACrystallographerWouldFill) {
                 1e-9);
 }
 
+TEST(Holes, DoNotDependOnTheOrderOfTheThreads) {
+  const auto backwards = [](int tasks, const std::function<void(int)>& work) {
+    while (tasks-- > 0) work(tasks);
+  };
+  const std::vector<detail::Hole> usual = detail::find_holes(layers_in(30), true);
+  const std::vector<detail::Hole> other = detail::find_holes(layers_in(30), true, backwards);
+  ASSERT_FALSE(usual.empty());
+  ASSERT_EQ(other.size(), usual.size());
+  for (std::size_t k = 0; k < usual.size(); ++k)
+    EXPECT_EQ(length(other[k].position - usual[k].position), 0);
+}
+
 TEST(Holes, OfASurfaceAreTwoMoreLayers) {
   const Structure slab = filled_with_copper(layers_in(30)).structure;
   EXPECT_EQ(slab.sites(), 8);

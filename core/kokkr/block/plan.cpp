@@ -1,5 +1,6 @@
 
 #include <kokkr/base/error.hpp>
+#include <kokkr/block/kernel_lists.hpp>
 #include <kokkr/block/plan.hpp>
 #include <kokkr/block/tile/tensor_core.hpp>
 
@@ -49,20 +50,17 @@ struct FindPairs {
 /// Gives the plan's tasks their pairs, and returns how many each has.
 template <class Real, class Space>
 std::vector<int> find_pairs(const Space& space, const Schedule& schedule, Plan<Real, Space>& plan) {
-  std::vector<Array<int, Space>> held;
-  const auto on_device = [&](const std::string& name, const std::vector<int>& list) {
-    return held.emplace_back(array_from(space, "kokkr::plan::" + name, list)).data();
-  };
+  KernelLists<Space> readable(space, "kokkr::plan::");
   const auto numbers = uninitialized<int>(space, "kokkr::plan::numbers", plan.tasks.size());
   FindPairs kernel{plan.tasks.data(),
-                   on_device("task_row", schedule.task_row),
+                   readable("task_row", schedule.task_row),
                    plan.zone_start.data(),
                    plan.zone_block.data(),
-                   on_device("x_start", plan.vector.pattern.row_start()),
-                   on_device("a_start", plan.matrix->pattern.row_start()),
-                   on_device("a_column", schedule.a_column),
-                   on_device("a_stored", schedule.a_stored),
-                   on_device("first_stored", schedule.first_stored),
+                   readable("x_start", plan.vector.pattern.row_start()),
+                   readable("a_start", plan.matrix->pattern.row_start()),
+                   readable("a_column", schedule.a_column),
+                   readable("a_stored", schedule.a_stored),
+                   readable("first_stored", schedule.first_stored),
                    numbers.data()};
   const Range<Space> all(space, 0, numbers.size());
   Kokkos::parallel_for("kokkr::count_pairs", all, kernel);

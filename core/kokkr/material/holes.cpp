@@ -1,5 +1,4 @@
 #include <functional>
-#include <utility>
 
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/material/candidates.hpp>
@@ -23,19 +22,22 @@ double probe_for(double size) { return std::clamp(size, smallest_probe, largest_
 
 class HoleFinder {
  public:
-  explicit HoleFinder(const Structure& atoms)
+  HoleFinder(const Structure& atoms, const ForEach& for_each)
       : atoms_(atoms),
+        for_each_(for_each),
         empty_cell_{atoms.cell, {}, {}, atoms.periodic},
         sites_(std::in_place, atoms, holes_),
+        sizes_(atoms.sites()),
         open_(first_numbers(atoms.sites())) {
-    for (const int site : open_) {
+    for_each(atoms.sites(), [&](int site) {
       const double nearest = search().nearest_distance(site);
-      sizes_.push_back(nearest < 1.2 * largest_probe ? nearest : 1.25 * smallest_probe);
-    }
+      sizes_[site] = nearest < 1.2 * largest_probe ? nearest : 1.25 * smallest_probe;
+    });
   }
 
   std::vector<Hole> run(bool with_skin) {
     for (int generation = 0; generation < most_generations; ++generation) {
+      forget_closed_sites();
       if (add(take_best(empty_cell_, rated(from_corners(), false)))) continue;
       if (!with_skin) break;
       std::vector<Candidate> candidates = rated(from_probes(), true);
@@ -54,18 +56,25 @@ class HoleFinder {
   const NeighbourSearch& search() const { return sites_->search; }
   const Vector3& position(int site) const { return sites_->structure.positions[site]; }
 
-  /// It also forgets the sites that are closed in.
-  std::vector<Hole> from_corners() {
+  double tight_hole(int site) const { return std::max(smallest_hole, 0.85 * sizes_[site]); }
+
+  void forget_closed_sites() {
+    constexpr int closed = -1;
+    for_each_(count(open_), [&](int k) {
+      const double tight = tight_hole(open_[k]);
+      if (VoronoiCell(search().within(open_[k], 2 * tight)).reach < tight) open_[k] = closed;
+    });
+    open_.erase(std::remove(open_.begin(), open_.end(), closed), open_.end());
+  }
+
+  std::vector<Hole> from_corners() const {
     std::vector<Hole> found;
-    for (const int site : std::exchange(open_, {})) {
-      const double tight = std::max(smallest_hole, 0.85 * sizes_[site]);
-      if (VoronoiCell(search().within(site, 2 * tight)).reach < tight) continue;
-      open_.push_back(site);
+    for (const int site : open_) {
       const double widest = widest_hole * probe_for(sizes_[site]);
       const std::vector<Neighbour> near = search().within(site, 2.1 * widest);
       for (const Vector3& corner : VoronoiCell(near).corners) {
         const double size = length(corner);
-        if (size >= tight && size <= widest && is_hole(corner, near))
+        if (size >= tight_hole(site) && size <= widest && is_hole(corner, near))
           found.push_back({position(site) + corner, size, 0});
       }
     }
@@ -190,6 +199,7 @@ class HoleFinder {
   }
 
   const Structure& atoms_;
+  const ForEach& for_each_;
   Structure empty_cell_;
   std::vector<Hole> holes_;
   std::optional<WithHoles> sites_;  // the atoms, and then the holes
@@ -199,8 +209,8 @@ class HoleFinder {
 
 }  // namespace
 
-std::vector<Hole> find_holes(const Structure& atoms, bool with_skin) {
-  return HoleFinder(atoms).run(with_skin);
+std::vector<Hole> find_holes(const Structure& atoms, bool with_skin, const ForEach& for_each) {
+  return HoleFinder(atoms, for_each).run(with_skin);
 }
 
 }  // namespace kokkr::detail

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <kokkr/material/structure.hpp>
+#include <kokkr/parallel/host_threads.hpp>
 
 namespace kokkr::detail {
 
@@ -20,6 +21,7 @@ struct Hole {
 };
 
 /// Those of the fringe come last.
-std::vector<Hole> find_holes(const Structure& atoms, bool with_skin);
+std::vector<Hole> find_holes(const Structure& atoms, bool with_skin,
+                             const ForEach& for_each = one_by_one);
 
 }  // namespace kokkr::detail

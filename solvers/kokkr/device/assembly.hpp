@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include <kokkr/block/kernel_lists.hpp>
 #include <kokkr/block/storage.hpp>
 #include <kokkr/device/courier.hpp>
 #include <kokkr/kkr/dyson.hpp>
@@ -63,16 +64,20 @@ class Assembly {
 
   /// Keeps references to its arguments.
   Assembly(const Space& space, const Dyson& dyson)
-      : space_(space), dyson_(dyson), lists_(dyson.lists), view_(dyson.view()) {
-    view_.couplings = readable("couplings", dyson.batch.couplings);
-    view_.members = readable("members", dyson.members);
+      : space_(space),
+        dyson_(dyson),
+        readable_(space, "kokkr::assembly::"),
+        lists_(dyson.lists),
+        view_(dyson.view()) {
+    view_.couplings = readable_("couplings", dyson.batch.couplings);
+    view_.members = readable_("members", dyson.members);
     if constexpr (!on_host<Space>) send_own_values();
   }
 
   void build_wall(const Elements& wall) {
     const std::vector<Batch::WallPart>& parts = dyson_.batch.walls;
     Kokkos::parallel_for("kokkr::assemble_wall", lines_of(parts.size()),
-                         AssembleWall<Real, Space>{view_, readable("walls", parts), wall});
+                         AssembleWall<Real, Space>{view_, readable_("walls", parts), wall});
     fence(space_);
   }
 
@@ -80,8 +85,8 @@ class Assembly {
              const ForEach& for_each) {
     const Batch& batch = dyson_.batch;
     AssembleLines<Real, Space> kernel{view_,
-                                      readable("stencils", batch.stencils),
-                                      readable("b_entries", batch.b_entries),
+                                      readable_("stencils", batch.stencils),
+                                      readable_("b_entries", batch.b_entries),
                                       count(batch.stencils),
                                       batch.members * count(batch.stencils),
                                       a,
@@ -110,18 +115,6 @@ class Assembly {
     return {space_, 0, static_cast<std::ptrdiff_t>(blocks) * view_.size};
   }
 
-  /// For kernels, as long as this lives.
-  template <class T>
-  const T* readable(const std::string& name, const std::vector<T>& list) {
-    if constexpr (on_host<Space>) {
-      return list.data();
-    } else {
-      const auto copy = array_from(space_, "kokkr::assembly::" + name, list);
-      held_.emplace_back(copy);
-      return copy.data();
-    }
-  }
-
   const Row& row(std::size_t index) const {
     return dyson_.rows[index / view_.points][index % view_.points];
   }
@@ -131,7 +124,7 @@ class Assembly {
     for (std::size_t k = 0; k < lists_.size(); ++k) {
       for (const Scalar value : *row(k).own) all.push_back({value.real(), value.imag()});
     }
-    const DysonBlocks::Value* sent = readable("own", all);
+    const DysonBlocks::Value* sent = readable_("own", all);
     for (std::size_t k = 0; k < lists_.size(); ++k)
       lists_[k].own = {&sent[k * row(0).own->size()].re};
     device_lists_ = array_from(space_, "kokkr::assembly::lists", lists_);
@@ -175,11 +168,11 @@ class Assembly {
 
   const Space& space_;
   const Dyson& dyson_;
+  KernelLists<Space> readable_;
   std::vector<DysonBlocks::Lists> lists_;
   DysonBlocks view_;
   Array<DysonBlocks::Lists, Space> device_lists_;
   std::unordered_map<Green, std::vector<std::size_t>> users_;
-  std::vector<std::any> held_;
 };
 
 }  // namespace kokkr::detail

@@ -183,8 +183,9 @@ DirectSolver& GreenSolver::direct() {
 bool GreenSolver::solve_with(const Choice& choice, const Request& request) {
   if (choice.direct) return direct().solve(request);
   if (!screening_sites_)
-    screening_sites_ =
-        choice.cluster_sites > 0 ? with_screening_sites(geometry_.given) : geometry_.given;
+    screening_sites_ = choice.cluster_sites > 0
+                           ? with_screening_sites(geometry_.given, setting_.machine->for_each())
+                           : geometry_.given;
   if (setting_.execution.cache_bytes == 0 && stages_.count(choice) == 0) stages_.clear();
   return stages_
       .try_emplace(choice, geometry_, screening_sites_, with_choice(geometry_, choice), setting_,

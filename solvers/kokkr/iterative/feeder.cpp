@@ -33,7 +33,6 @@ Feeder::Feeder(const Call& call, Passes passes, OperatorUpdate& update, std::fun
     : call_(call),
       passes_(std::move(passes)),
       update_(update),
-
       check_(std::move(check)),
       rounds_(count(call.plan.timetable.rounds)),
       cost_left_(call.work.cost),

@@ -55,7 +55,6 @@ class Feeder {
   Call call_;
   Passes passes_;
   OperatorUpdate& update_;
-
   std::function<void()> check_;
   int rounds_, step_ = -1;  // pass * rounds + round
   Interval left_;           // of this round's sources

@@ -4,9 +4,10 @@
 
 namespace kokkr::detail {
 
-std::shared_ptr<const Sites> with_screening_sites(const std::shared_ptr<const Sites>& sites) {
+std::shared_ptr<const Sites> with_screening_sites(const std::shared_ptr<const Sites>& sites,
+                                                  const ForEach& for_each) {
   if (sites->structure.fringe > 0) return sites;
-  const std::vector<Hole> holes = find_holes(sites->structure, true);
+  const std::vector<Hole> holes = find_holes(sites->structure, true, for_each);
   if (holes.empty()) return sites;
   Structure filled = sites->structure;
   for (const Hole& hole : holes) filled.positions.push_back(hole.position);

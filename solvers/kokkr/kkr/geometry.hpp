@@ -5,6 +5,7 @@
 
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/material/neighbours.hpp>
+#include <kokkr/parallel/host_threads.hpp>
 #include <kokkr/problem/green_options.hpp>
 
 namespace kokkr::detail {
@@ -21,7 +22,8 @@ struct Sites : NoCopy {
 inline constexpr int no_species = -1;
 
 /// With such sites in its holes and on its surfaces, without which the barriers would not screen.
-std::shared_ptr<const Sites> with_screening_sites(const std::shared_ptr<const Sites>& sites);
+std::shared_ptr<const Sites> with_screening_sites(const std::shared_ptr<const Sites>& sites,
+                                                  const ForEach& for_each);
 
 struct Geometry : NoCopy {
   /// Throws an InputError unless both are valid.
