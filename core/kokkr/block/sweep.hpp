@@ -95,6 +95,25 @@ void sweep_in_halves(const Space& space, const char* label, const TileInput<floa
 }
 
 template <class Space, class Real, class Step>
+void sweep_blocks_of_16(const Space& space, const char* label, const TileInput<Real>& input,
+                        const Step& step) {
+  const auto with = [&](auto shape) {
+    sweep_with<TensorTile<Real, Space, decltype(shape)>>(space, label, input, step);
+  };
+  constexpr bool single = std::is_same_v<Real, float>;
+  if constexpr (!single && Step::is_frequent) {
+    if (input.task_count < few_tasks) return with(TensorShape<16, 2, 4, 2, 4, true>());
+  }
+  if constexpr (single) {
+    with(TensorShape<16, 2, 4, 4, 4>());
+  } else if constexpr (Step::sums < 2) {
+    with(TensorShape<16, 2, 2, 4, 4>());
+  } else {  // a long step needs the registers of a fourth team, and the turns are the longest
+    with(TensorShape<16, 2, 4, 3, (Step::sums == 2 ? 2 : 4)>());
+  }
+}
+
+template <class Space, class Real, class Step>
 void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& input,
                   const Step& step) {
   const auto with = [&](auto shape) {
@@ -107,27 +126,19 @@ void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& 
   if constexpr (single && knows_norms<Step>) {
     if (input.factors.a_in_halves) return sweep_in_halves(space, label, input, step);
   }
+  if (size == 16) return sweep_blocks_of_16(space, label, input, step);
   if constexpr (single && Step::is_frequent && !Step::multiplies) {
     if (size == 9) return with(TensorShape<9, 2, 4, 8, 3>());
   }
   if constexpr (!single && Step::is_frequent) {
     if (size == 9) return with(TensorShape<9, 2, 2, 4, 3>());
-    if (size == 16 && input.task_count < few_tasks)
-      return with(TensorShape<16, 2, 4, 2, 4, true>());
     if (size == 18) return with(TensorShape<18, 3, 2, 3, 3>());
     if (size == 25) return with(TensorShape<25, 4, 2, 3, 4>());
     if (size == 32) return with(TensorShape<32, 4, 2, 3, 4>());
     if (size == 36) return with(TensorShape<36, 5, 2, 2, 5>());
     if (size == 49) return with(TensorShape<49, 4, 4, 2, 4>());
   }
-  if (size != 16) return with(TensorShape<0, 3, 2, 3, 3>());
-  if constexpr (single) {
-    with(TensorShape<16, 2, 4, 4, 4>());
-  } else if constexpr (Step::sums < 2) {
-    with(TensorShape<16, 2, 2, 4, 4>());
-  } else {  // a long step needs the registers of a fourth team, and the turns are the longest
-    with(TensorShape<16, 2, 4, 3, (Step::sums == 2 ? 2 : 4)>());
-  }
+  with(TensorShape<0, 3, 2, 3, 3>());
 }
 
 template <class Space, class Real, class Step>

@@ -90,14 +90,15 @@ void RadialEquation::inwards(int first_l, Waves irregular, std::vector<Solution>
   Complex<ForEachL> single_site{};
   Complex<ForEachL> weight{};
   irregular.slope = inverse_mass_.back() * irregular.slope;
-  for (int i = steps_;; --i) {
+  for (int i = steps_, sample = count(own->profile) - 1;; --i) {
     const double r = r_[2UL * i];
     const Complex<ForEachL> small = inverse_c_ * inverse_c_ / (r * r) * regular[i].slope;
     const Complex<ForEachL> mixed = regular[i].value * irregular.value + small * irregular.slope;
     const Complex<ForEachL> square = regular[i].value * regular[i].value + small * regular[i].slope;
-    if (!own->profile.empty() && i % stride == 0) {
+    if (i == sample * stride) {
       for (int lane = 0; lane < lanes; ++lane)
-        own[lane].profile[i / stride] = {lane_of(mixed, lane), lane_of(square, lane)};
+        own[lane].profile[sample] = {lane_of(mixed, lane), lane_of(square, lane)};
+      --sample;
     }
     if (i == 0) break;
     const double measure = step_ / 3 * (i == steps_ ? 1 : 2 + 2 * (i % 2)) * r * r * r;
