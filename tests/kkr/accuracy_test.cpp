@@ -82,6 +82,21 @@ TEST(Accuracy, HoldsInSinglePrecisionWhereTheResidualJumps) {
   expect_within_accuracy(problem);
 }
 
+TEST(Accuracy, HoldsWhereTheLastResidualHasTenTimesTheGain) {
+  const auto expect_for = [](GreenProblem problem, double well, int cluster_sites) {
+    problem.potentials.species[0].potentials = {SquareWell{well}};
+    problem.options.screening.cluster_sites = cluster_sites;
+    problem.options.wall = Wall::hard;
+    expect_within_accuracy(problem);
+  };
+  expect_for(well_crystal({Lattice::bcc, 5.221755095643438}, 1, 165,
+                          {{0.4130569546128345, 0.064082417018992}}),
+             -1.8514959872886656, 15);
+  expect_for(well_crystal({Lattice::sc, 4.177275798909518}, 2, 184,
+                          {{0.22264716151450276, 0.03612824619056861}}),
+             -3.1132490190257087, 19);
+}
+
 TEST(Accuracy, HoldsWithTfqmr) {
   GreenProblem problem = well_crystal({Lattice::sc, 4.8}, 2, 123, line(0.1, 1.2, 5, 0.01));
   problem.options.method = Method::tfqmr;

@@ -8,12 +8,12 @@
 namespace kokkr::detail {
 namespace {
 
-/// The error is modelled as gain |R|^2. Successive corrected blocks show the gain, and the largest
-/// counts, times these margins. The first is measured from X = 0, and is commonly too large. Any
-/// later one can be small by chance.
-constexpr double first_margin = 2.3, later_margin = 6;
+/// The error is modelled as gain |R|^2. Successive corrected blocks show the gain of the earlier
+/// one, and that of the last residual can be ten times any of those. So the first, which is
+/// measured from X = 0, and the largest later one both count, with these margins.
+constexpr double first_margin = 2.3, later_margin = 12;
 
-/// Smaller gains come from terms that cancel, and need not last.
+/// Smaller first gains come from terms that cancel, and need not last.
 constexpr double least_gain = 0.25;
 
 /// tfQMR's squared polynomials make the gain wander further. And a large residual can hide the
@@ -76,7 +76,8 @@ class Estimator {
     floor_ = rounding_floor * epsilon;
     if (earlier_residual_ > 0 && least_fall * squared_residual_ <= earlier_residual_) {
       const double gain = std::sqrt(change) / (earlier_residual_ - squared_residual_);
-      gain_ = std::max((measurements_ == 0 ? first_margin : later_margin) * gain, gain_);
+      double& largest = measurements_ == 0 ? first_gain_ : later_gain_;
+      largest = std::max(largest, gain);
       ++measurements_;
       earlier_ = block_;
       earlier_residual_ = squared_residual_;
@@ -92,7 +93,8 @@ class Estimator {
     if (measurements_ == 0) return std::numeric_limits<double>::infinity();
     double margin = margin_ * std::clamp(iterations_ / long_run, 1.0, 2.0);
     if (rounded_) margin *= std::pow(std::clamp(iterations_ / long_rounded_run, 1.0, 3.0), 2);
-    return floor_ + margin * gain_ * squared_residual_ / norm_;
+    const double gain = first_margin * first_gain_ + later_margin * later_gain_;
+    return floor_ + margin * gain * squared_residual_ / norm_;
   }
 
   /// The first gain, measured from X = 0, says little about the last iterations.
@@ -113,7 +115,7 @@ class Estimator {
   const Scalar* constant_;
   std::vector<Scalar> block_, earlier_;
   double squared_residual_ = 1, earlier_residual_ = 1;
-  double gain_ = first_margin * least_gain;  // with its margin
+  double first_gain_ = least_gain, later_gain_ = 0;
   double norm_ = 1, floor_ = 0;
   int measurements_ = 0, iterations_ = 0;
 };
