@@ -89,6 +89,22 @@ TEST(GreenPlan, ServesAgainAfterACallThatFailed) {
   expect_same_bits(plan.solve(problem.potentials, problem.energies), green(problem));
 }
 
+// The first energy has a zone of 60 sites, and the second one of 330 or more.
+TEST(GreenPlan, WeighsItsProgressByTheWork) {
+  GreenProblem problem = well_crystal({Lattice::fcc, 6.82}, 0, 0, {{-0.5, 1}, {0.6, 0.05}});
+  problem.options.zone_sites.reset();
+  problem.options.method = Method::sqmr;
+  problem.options.precision = 0.3;
+  std::vector<double> seen;
+  Execution execution;
+  execution.progress = [&](double done) { seen.push_back(done); };
+  GreenPlan(problem.structure, problem.options, execution)
+      .solve(problem.potentials, problem.energies);
+  ASSERT_FALSE(seen.empty());
+  EXPECT_LT(seen.front(), 0.03);
+  EXPECT_THAT(seen.back(), testing::AllOf(testing::Gt(0.3), testing::Le(1)));
+}
+
 TEST(GreenPlan, SumsItsResultsOverLAndSpins) {
   GreenProblem problem = well_glass({2, 1, 1}, 1, 14, {});
   problem.contour = {-3.2, 0.5, {}, 2000, {2, 2, 1}, 1};

@@ -70,11 +70,11 @@ double flops_at_one_k(const Geometry& geometry, Scalar energy) {
              LatticeSum::terms(geometry.structure, options.lmax, energy);
 }
 
-double flops_on_zones(const Geometry& geometry, const Choice& choice, Scalar energy) {
+double flops_on_zones(const Geometry& geometry, const Choice& choice, Scalar energy,
+                      double zone_sites) {
   const GreenOptions options = with_choice(geometry, choice);
   const double cluster = options.screening.cluster_sites.value_or(choice.zone_sites);
-  const double rows =
-      2 * (options.sums_k_points() ? geometry.structure.sites() : likely_zone(energy));
+  const double rows = 2 * (options.sums_k_points() ? geometry.structure.sites() : zone_sites);
   const double product = 8 * std::pow(options.block_size(), 3);
   return product * geometry.sources() * rows * cluster * (25 + free_path(energy)) +
          product / 3 * std::pow(cluster, 3) *
@@ -92,15 +92,14 @@ bool is_better_direct(const Geometry& geometry, const Choice& other, int energy,
     return structure.is_free() && options.zone_sites >= structure.sites() &&
            !options.screening.is_given();
   const double each = flops_at_one_k(geometry, value);
+  const double on_zones = flops_on_zones(geometry, other, value, likely_zone(value));
   if (options.sums_k_points()) {
     // The direct solve takes a second, finer mesh for its estimate.
     const double both = points_of(options.k_mesh(energy)) +
                         points_of(meshes_to_try(geometry, energy, value, {}).back());
-    return each * both < direct_advantage * points_of(options.k_mesh(energy)) *
-                             flops_on_zones(geometry, other, value);
+    return each * both < direct_advantage * points_of(options.k_mesh(energy)) * on_zones;
   }
   const double flops = each * likely_points(structure, value);
-  const double on_zones = flops_on_zones(geometry, other, value);
   if (flops >= ample_mesh_flops)
     return value.imag() >= least_damping && flops < sure_advantage * on_zones;
   // Screening is at its worst beside a vacuum.
@@ -161,6 +160,14 @@ Choices first_choices(const Geometry& geometry, const Energies& energies,
                          precision.allowed_share(energy))]
         .push_back(energy);
   return choices;
+}
+
+double likely_effort(const Geometry& geometry, const Choice& choice, Scalar energy) {
+  if (choice.direct)
+    return flops_at_one_k(geometry, energy) * likely_points(geometry.structure, energy) /
+           direct_advantage;
+  const double zone = choice.zone_sites > 0 ? choice.zone_sites : likely_zone(energy);
+  return std::max(1.0, flops_on_zones(geometry, choice, energy, zone));
 }
 
 Choices refined(const Geometry& geometry, const Choices& choices, const Energies& energies,

@@ -56,4 +56,7 @@ GreenOptions as_iteration(const Geometry& geometry, Scalar energy);
 std::vector<KMesh> meshes_to_try(const Geometry& geometry, int energy, Scalar value,
                                  const Refinement& refinement);
 
+/// Above zero, and good only for comparing the energies of one call.
+double likely_effort(const Geometry& geometry, const Choice& choice, Scalar energy);
+
 }  // namespace kokkr::detail

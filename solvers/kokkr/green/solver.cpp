@@ -33,6 +33,21 @@ std::vector<Excess> excess_at(int rung, const RecordStore& store, const Precisio
   return excess;
 }
 
+/// Divides `whole` among the groups, by their work.
+std::map<Choice, double> shares_of(const Geometry& geometry, const Choices& groups,
+                                   const Energies& energies, double whole) {
+  std::map<Choice, double> shares;
+  double all = 0;
+  for (const auto& [choice, chosen] : groups) {
+    double& effort = shares[choice];
+    for (const int energy : chosen)
+      effort += likely_effort(geometry, choice, energies.points[energy]);
+    all += effort;
+  }
+  for (auto& entry : shares) entry.second *= whole / all;
+  return shares;
+}
+
 /// The records that make work at this rung needless.
 std::vector<Record> finished_at(int rung, const RecordStore& store, const Energies& energies,
                                 int spins) {
@@ -150,14 +165,13 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
   double done = 0;
   for (int rung = 0; !groups.empty(); ++rung) {
     const std::vector<Record> finished = finished_at(rung, store, energies, potentials.spins);
-    double open = 0;
-    for (const auto& group : groups) open += count(group.second);
     // The progress leaves room for the rungs that may follow.
     const Choice& smallest = groups.begin()->first;
-    const double each =
-        (1 - done) / open * (smallest.cluster_sites + smallest.zone_sites > 0 ? 0.6 : 1);
+    const bool may_grow = refinement.refines && smallest.cluster_sites + smallest.zone_sites > 0;
+    const std::map<Choice, double> shares =
+        shares_of(geometry_, groups, energies, (1 - done) * (may_grow ? 0.6 : 1));
     for (const auto& [choice, chosen] : groups) {
-      const double share = each * count(chosen);
+      const double share = shares.at(choice);
       const auto progress = [&](double part) {
         if (setting_.execution.progress)
           setting_.execution.progress(std::min(1.0, done + part * share));
