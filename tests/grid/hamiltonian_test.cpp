@@ -46,25 +46,31 @@ Values plain_hamiltonian(const Grid& grid, const Values& x, int columns) {
   return y;
 }
 
+double distance_from_plain(const Grid& grid, int columns) {
+  std::mt19937 random(1);
+  const GridHamiltonian h(grid, random_potential(grid));
+  BlockVector<> x = h.vector(Space(), columns);
+  BlockVector<> y = h.vector(Space(), columns);
+  const Values values = random_values(random, random_potential(grid).size() * columns);
+  x.assign(Space(), values);
+  h.hamiltonian()(Space(), x, y);
+  return distance(y.to_host(Space()), plain_hamiltonian(grid, values, columns));
+}
+
 TEST(GridHamiltonian, AgreesWithAPlainStencil) {
   const Grid grids[] = {
       {{9, 21, 18}, {0.5, 0.6, 0.7}, true, 8}, {{9, 21, 18}, {0.5, 0.6, 0.7}, false, 4},
       {{4, 8, 20}, {0.5, 0.6, 0.7}, true, 8},  // all in cubes
       {{8, 4, 4}, {0.5, 0.6, 0.7}, true, 12},  {{8, 8, 7}, {0.5, 0.6, 0.7}, false, 2},
       {{3, 1, 5}, {1, 1, 2}, true, 12},        {{37, 1, 1}, {1, 1, 1}, false, 2}};
-  std::mt19937 random(1);
   for (const Grid& grid : grids) {
-    const GridHamiltonian h(grid, random_potential(grid));
-    for (const int columns : {1, 2, 3, 8, 19}) {
-      BlockVector<> x = h.vector(Space(), columns);
-      BlockVector<> y = h.vector(Space(), columns);
-      const Values values = random_values(random, random_potential(grid).size() * columns);
-      x.assign(Space(), values);
-      h.hamiltonian()(Space(), x, y);
-      EXPECT_LT(distance(y.to_host(Space()), plain_hamiltonian(grid, values, columns)), 1e-12)
-          << grid.order << " " << columns;
-    }
+    for (const int columns : {1, 2, 3, 8, 19})
+      EXPECT_LT(distance_from_plain(grid, columns), 1e-12) << grid.order << " " << columns;
   }
+}
+
+TEST(GridHamiltonian, AgreesWithItWhereTheResultOutgrowsTheCaches) {
+  EXPECT_LT(distance_from_plain({{34, 64, 62}, {0.5, 0.6, 0.7}, false, 2}, 16), 1e-12);
 }
 
 TEST(GridHamiltonian, TakesCubesWhereTheirNeighboursLieInWholeBricks) {

@@ -14,7 +14,8 @@ class LocalPart {
         cubes_(array_from(space_, "kokkr::stencil::centres", plan.cubes)),
         interior_(array_from(space_, "kokkr::stencil::centres", plan.interior)),
         boundary_(array_from(space_, "kokkr::stencil::centres", plan.boundary)),
-        offsets_(array_from(space_, "kokkr::stencil::offsets", plan.offsets)) {
+        offsets_(array_from(space_, "kokkr::stencil::offsets", plan.offsets)),
+        outgrows_caches_(layout.bytes() > cache_share * space_.concurrency()) {
     std::vector<double> diagonal;
     for (const int index : domain.points())
       diagonal.push_back(laplacian.centre + problem.potential.values[index]);
@@ -30,6 +31,7 @@ class LocalPart {
   void apply(const double* x, double* y) {
     data_.x = x;
     data_.y = y;
+    data_.streams = outgrows_caches_ && reinterpret_cast<std::uintptr_t>(y) % 64 == 0;
     halo_.start(x);
     sweep(cubes_, [&](auto span) {
       constexpr int usual_reach = 4;
@@ -46,6 +48,8 @@ class LocalPart {
   }
 
  private:
+  static constexpr double cache_share = 8e6;  // bytes for each thread, more than CPUs have
+
   template <class Launch>
   void sweep(const Array<Centre, StateExecution>& centres, const Launch& launch) {
     data_.centres = centres.data();
@@ -57,6 +61,7 @@ class LocalPart {
   Halo halo_;
   Array<Centre, StateExecution> cubes_, interior_, boundary_;
   Array<int, StateExecution> offsets_;
+  bool outgrows_caches_;
   DeviceValues diagonal_;
   StencilData data_{};
 };

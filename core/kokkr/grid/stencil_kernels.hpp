@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kokkr/base/compiler.hpp>
+#include <kokkr/base/streaming_store.hpp>
 #include <kokkr/block/tile/layout.hpp>
 #include <kokkr/grid/stencil_plan.hpp>
 #include <kokkr/parallel/lanes.hpp>
@@ -14,6 +15,7 @@ struct StencilData {
   const double *diagonal, *x, *ghosts;
   double* y;
   int centre_count, points, lanes, pairs, reach;
+  bool streams;  // y would not stay in a CPU's caches, and starts on one of their lines
   double weights[Laplacian::most_pairs];
 };
 
@@ -27,6 +29,7 @@ struct OverCentres : StencilData {
   static constexpr int team_size = host ? 1 : Threads;
   static constexpr int registers = Span / Doubles<Span, StateExecution>::size;
   static constexpr bool fetches = host && Span >= 8;
+  static constexpr bool can_stream = fetches && has_streaming_stores;
 
   KOKKOS_FORCEINLINE_FUNCTION std::ptrdiff_t place(std::ptrdiff_t point) const {
     return point * (host ? Span : lanes);
@@ -35,11 +38,21 @@ struct OverCentres : StencilData {
     return reinterpret_cast<Register*>(y + place(point) + lane);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void store(Register& to, const Register& value) const {
+    if constexpr (can_stream) {
+      if (streams) return store_streaming(to, value);
+    }
+    to = value;
+  }
+
   /// GCC drops a call that only prefetches, so this and its callers must be inlined.
   [[gnu::always_inline]] static void fetch(const void* values) {
     KOKKR_UNROLL_HOST
     for (int line = 0; line < 8 * Span; line += 64)
       __builtin_prefetch(static_cast<const char*>(values) + line, 0, 2);
+  }
+  [[gnu::always_inline]] void fetch_result(std::ptrdiff_t point) const {
+    if (!(can_stream && streams)) fetch(result(point, 0));
   }
   KOKKOS_FORCEINLINE_FUNCTION Centre after(int index, int lead) const {
     return centres[index + lead < centre_count ? index + lead : index];
@@ -49,9 +62,10 @@ struct OverCentres : StencilData {
     const int spans = host ? 1 : lanes / Span;
     const int first = team.league_rank() * (Items / spans);
     for (int item = team.team_rank(); item < Items; item += team_size) {
-      if (first + item / spans >= centre_count) return;
+      if (first + item / spans >= centre_count) break;
       static_cast<const Kernel*>(this)->on_centre(first + item / spans, item % spans * Span);
     }
+    if constexpr (can_stream) finish_streaming();
   }
 
   static void launch(const char* label, const StencilData& data) {
@@ -77,7 +91,7 @@ struct PointStencil : OverCentres<PointStencil<Span, AtBoundary>, Span, 512, 2, 
   /// What a CPU has not yet in its cache lies at the ends of the stencil's arms.
   [[gnu::always_inline]] void prefetch(const Centre later) const {
     const int* distances = this->offsets + later.offsets;
-    this->fetch(this->result(later.point, 0));
+    this->fetch_result(later.point);
     for (int pair = this->reach - 1; pair < this->pairs; pair += this->reach) {
       this->fetch(at(later.point + distances[2 * pair], 0));
       if (pair >= this->reach) this->fetch(at(later.point + distances[2 * pair + 1], 0));
@@ -101,7 +115,7 @@ struct PointStencil : OverCentres<PointStencil<Span, AtBoundary>, Span, 512, 2, 
         sum[k] = sum[k] + this->weights[pair] * (ahead[k] + behind[k]);
     }
     KOKKR_UNROLL_HOST
-    for (int k = 0; k < registers; ++k) this->result(point, lane)[k] = sum[k];
+    for (int k = 0; k < registers; ++k) this->store(this->result(point, lane)[k], sum[k]);
   }
 };
 
@@ -156,9 +170,13 @@ struct CubeStencil : OverCentres<CubeStencil<Span, Reach>, Span, 128, 4, 128> {
         }
       }
       KOKKR_UNROLL_WHOLE
-      for (int n = 0; n < 2 * lines_at_once; ++n)
-        (axis < 2 ? sums[corner(n)]
-                  : this->result(cube.point + corner_offset(corner(n)), lane))[k] = sum[n];
+      for (int n = 0; n < 2 * lines_at_once; ++n) {
+        if (axis < 2) {
+          sums[corner(n)][k] = sum[n];
+        } else {
+          this->store(this->result(cube.point + corner_offset(corner(n)), lane)[k], sum[n]);
+        }
+      }
     }
   }
 
@@ -168,8 +186,8 @@ struct CubeStencil : OverCentres<CubeStencil<Span, Reach>, Span, 128, 4, 128> {
     const double* own = this->x + this->place(point);
     const int* end = this->offsets + later.offsets + 2 * (axis + 1) * steps();
     if (axis == 0) {
-      this->fetch(this->result(point, 0));
-      this->fetch(this->result(point + corner_offset(1), 0));
+      this->fetch_result(point);
+      this->fetch_result(point + corner_offset(1));
     }
     for (std::ptrdiff_t step = 1; step <= std::min(2, steps()); ++step) {
       this->fetch(at(own, end[-2 * step]));
