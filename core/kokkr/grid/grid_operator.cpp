@@ -15,7 +15,7 @@ class LocalPart {
         interior_(array_from(space_, "kokkr::stencil::centres", plan.interior)),
         boundary_(array_from(space_, "kokkr::stencil::centres", plan.boundary)),
         offsets_(array_from(space_, "kokkr::stencil::offsets", plan.offsets)),
-        outgrows_caches_(layout.bytes() > cache_share * space_.concurrency()) {
+        outgrows_caches_(layout.bytes() > cache_share * host_threads()) {
     std::vector<double> diagonal;
     for (const int index : domain.points())
       diagonal.push_back(laplacian.centre + problem.potential.values[index]);
