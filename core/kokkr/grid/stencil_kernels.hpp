@@ -2,8 +2,8 @@
 #pragma once
 
 #include <kokkr/base/compiler.hpp>
-#include <kokkr/base/streaming_store.hpp>
 #include <kokkr/block/tile/layout.hpp>
+#include <kokkr/block/tile/streaming_store.hpp>
 #include <kokkr/grid/stencil_plan.hpp>
 #include <kokkr/parallel/lanes.hpp>
 

@@ -3,7 +3,7 @@
 
 namespace kokkr::detail {
 
-#if defined(__AVX__) && !defined(__CUDACC__)
+#ifdef __AVX__
 inline constexpr bool has_streaming_stores = true;
 
 /// Of a whole vector register, to a place that is aligned as one.
