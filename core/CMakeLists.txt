@@ -71,6 +71,7 @@ kokkr_library(core SOURCES
   kokkr/base/runtime.cpp
   kokkr/block/plan.cpp
   kokkr/block/product.cpp
+  kokkr/block/spread.cpp
   kokkr/block/storage.cpp
   kokkr/block/tile/vector_product.cpp
   kokkr/info/describe.cpp

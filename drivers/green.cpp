@@ -281,7 +281,7 @@ Exit green(const GreenArguments& arguments, Run& run) {
 
   io::require_hdf5(system);
   const io::TextFile file = input_of(arguments);
-  io::GreenInput input = io::parse_green_input(file);
+  io::GreenInput input = io::parse_green_input(file, run.for_input);
   run.protect(outputs, input.files);
   run.agree_on_input(input.fingerprint);
   run.start_on_all_ranks();

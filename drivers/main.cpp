@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include <kokkr/base/error.hpp>
 #include <kokkr/base/memory.hpp>
@@ -60,6 +61,10 @@ Exit run_command_line(std::vector<std::string> arguments) {
       arguments.begin(), arguments.end(),
       [](const std::string& word) { return word.rfind("--kokkos-", 0) != 0; });
   run.kokkos_options.assign(for_kokkos, arguments.end());
+  // Else the number of threads is known only when Kokkos starts.
+  if (world->size() == 1 && run.kokkos_options.empty() &&
+      std::getenv("KOKKOS_NUM_THREADS") == nullptr)
+    run.for_input = detail::before_kokkos;
   arguments.erase(for_kokkos, arguments.end());
   std::reverse(arguments.begin(), arguments.end());  // as CLI11 wants them
 

@@ -10,6 +10,7 @@
 #include <kokkr/base/error.hpp>
 #include <kokkr/base/phases.hpp>
 #include <kokkr/base/version.hpp>
+#include <kokkr/parallel/host_threads.hpp>
 #include <kokkr/parallel/placement.hpp>
 #include <kokkr/results/report.hpp>
 #include <kokkr/text/output_file.hpp>
@@ -64,6 +65,7 @@ struct Run {
   detail::Communicator& world;
   Caller& caller;
   std::vector<std::string> kokkos_options;
+  detail::ForEach for_input = detail::one_by_one;  // before Kokkos has started
   std::string report_path;
   io::Report report;
   EnergyLog energy;

@@ -228,7 +228,7 @@ Exit scf(const ScfArguments& arguments, Run& run) {
   const Run::Paths outputs{arguments.output, arguments.plot, arguments.juelich};
   run.protect(outputs, {arguments.input});
   const io::TextFile file = input_of(arguments);
-  io::ScfInput input = io::parse_scf_input(file);
+  io::ScfInput input = io::parse_scf_input(file, run.for_input);
   run.protect(outputs, input.files);
   run.agree_on_input(input.fingerprint);
   run.start_on_all_ranks();

@@ -8,8 +8,11 @@ set(KOKKR_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
 add_library(kokkr_kernel_tests OBJECT
   block/kokkos_kernels_test.cpp
   grid/hamiltonian_test.cpp
+  kkr/resident_rows_test.cpp
   krylov/interface_test.cpp
   krylov/labels_test.cpp
+  krylov/recurrence_test.cpp
+  krylov/spread_test.cpp
   support/device.cpp
   wavelet/convolution_test.cpp)
 kokkr_configure(kokkr_kernel_tests)

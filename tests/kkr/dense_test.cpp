@@ -19,9 +19,13 @@ class WatchedSolver : public detail::DenseSolver {
   }
   detail::DenseBlocks last_columns(int lmax,
                                    const std::vector<detail::DenseCluster>& clusters) override {
+    values_ = clusters[0].t.size() * (lmax + 1) * (lmax + 1);
     return noted(real_->last_columns(lmax, clusters));
   }
-  void set_cell(int lmax, const detail::DenseCell& cell) override { real_->set_cell(lmax, cell); }
+  void set_cell(int lmax, const detail::DenseCell& cell) override {
+    values_ = cell.t.size() * (lmax + 1) * (lmax + 1);
+    real_->set_cell(lmax, cell);
+  }
   detail::DenseBlocks own_blocks(const std::vector<detail::DensePoint>& points) override {
     return noted(real_->own_blocks(points));
   }
@@ -32,15 +36,15 @@ class WatchedSolver : public detail::DenseSolver {
  private:
   detail::DenseBlocks noted(detail::DenseBlocks found) {
     ++calls;
-    const std::size_t values = found.values.size() / found.residuals.size();
     for (int k = 0; k < count(found.residuals); ++k) {
-      if (spoils && k % 2 == 0) found.values[k * values] = found.residuals[k] = NAN;
+      if (spoils && k % 2 == 0) found.values[k * values_] = found.residuals[k] = NAN;
       held += found.holds(k) ? 1 : 0;
     }
     return found;
   }
 
   std::unique_ptr<DenseSolver> real_;
+  std::size_t values_ = 0;  // of a system
 };
 
 /// The largest relative error of any l and l'. They lie many orders of magnitude apart.

@@ -109,6 +109,20 @@ TEST(Rounding, ReachesTheAccuracyAtAnyScale) {
   }
 }
 
+// The first step multiplies the residual by 1 / diagonal. Tensor cores store it in a narrow range.
+TEST(Rounding, ReachesTheAccuracyPastANearBreakdown) {
+  for (const double diagonal : {1e-2, 1e-3, 1e-5}) {
+    SCOPED_TRACE(diagonal);
+    System system = random_system(1, {1, 1, 16, 1}, true);
+    for (int k = 0; k < 16 * 16; ++k)
+      system.a.values[k] = k / 16 == k % 16 ? diagonal : k / 16 == (k % 16 ^ 1) ? 1 : 0;
+    system.b.values.assign(16, 0);
+    system.b.values[0] = 1;
+    const Scalar found = solve_forms(system, 1e-7, detail::Rounding::allowed).forms.blocks[0];
+    EXPECT_LE(std::abs(found - diagonal / (diagonal * diagonal - 1)), 1e-7);
+  }
+}
+
 TEST(Rounding, EndsWhereItMakesTheMatrixSingular) {
   expect_right_in_double(dense_system({{1, 1}, {1, 1 + 1e-8}}, {{1}, {2}}));
 }

@@ -16,6 +16,19 @@ Structure diamond_lattice() {
   return structure;
 }
 
+TEST(VoronoiCells, FillADisorderedCell) {
+  std::mt19937 random(2);
+  std::uniform_real_distribution<double> anywhere(0, 10);
+  Structure structure{{{{10, 0, 0}, {0, 10, 0}, {0, 0, 10}}}, {}, {}};
+  for (int site = 0; site < 40; ++site)
+    structure.positions.push_back({anywhere(random), anywhere(random), anywhere(random)});
+  const detail::NeighbourSearch search(structure);
+  double volume = 0;
+  for (int site = 0; site < 40; ++site)
+    volume += detail::VoronoiCell(search.within(site, 12)).volume;
+  EXPECT_NEAR(volume, 1000, 1e-6);
+}
+
 Structure cuboctahedron() {
   Structure cluster{{}, {}, std::vector<int>(13), {false, false, false}};
   const Structure crystal = make_structure({Lattice::fcc, 6.82});

@@ -60,6 +60,26 @@ TEST(Neighbours, EqualABruteForceSearchInASkewedCell) {
   }
 }
 
+TEST(Neighbours, InABallAreThoseOfTheWholeShells) {
+  const Structure crystal = make_structure({Lattice::fcc, 6.7, 1, {4, 4, 4}});
+  Structure shaken = crystal;
+  for (int site = 0; site < shaken.sites(); ++site)
+    shaken.positions[site].x += 0.01 * std::sin(site * site);
+  const Structure free =
+      detail::validated({{}, shaken.positions, shaken.species, {false, false, false}});
+  for (const Structure* structure : {&crystal, &std::as_const(shaken), &free}) {
+    const NeighbourSearch search(*structure);
+    for (const int sites : {1, 12, 13, 50, 64, 200}) {
+      std::multiset<int> exact;
+      for (const auto& neighbour : search.at_most(5, sites)) exact.insert(neighbour.image.site);
+      const std::vector<int> found = search.ball_of(5, sites).sites;
+      const std::multiset<int> ball(found.begin(), found.end());
+      EXPECT_TRUE(std::includes(ball.begin(), ball.end(), exact.begin(), exact.end())) << sites;
+      EXPECT_LE(count(ball), structure == &crystal ? count(exact) : sites);
+    }
+  }
+}
+
 TEST(RandomAlloys, HaveTheirConcentrationsAndDependOnTheSeed) {
   const std::vector<int> species = random_alloy(101, {0.7, 0.25, 0.05}, 1);
   EXPECT_EQ(std::count(species.begin(), species.end(), 0), 71);

@@ -1,6 +1,7 @@
-// Equal parts of space and of costs, and a helper's share.
+// Equal parts of space and of costs, a helper's share, and errands.
 #include <gmock/gmock.h>
 
+#include <kokkr/parallel/crew.hpp>
 #include <kokkr/parallel/partition.hpp>
 #include <kokkr/parallel/share.hpp>
 
@@ -41,6 +42,24 @@ TEST(Share, FollowsTheMeasuredSpeeds) {
   EXPECT_NEAR(share.of_helper(), 0.25, 1e-5);
   for (int k = 0; k < 40; ++k) share.record(detail::Share::Side::helper, 1, 1);
   EXPECT_EQ(share.of_helper(), 0);
+}
+
+TEST(Errands, RunInTurnBesideTheirOwnerAndPassOnErrors) {
+  std::vector<int> done;
+  std::thread::id runner;
+  {
+    detail::Errands errands([&] { runner = std::this_thread::get_id(); });
+    errands.start([&] { done.push_back(1); });
+    errands.start([] { throw std::range_error("second"); });
+    EXPECT_THROW(errands.finish(), std::range_error);
+    errands.start([&, last = std::make_unique<int>(3)] { done.push_back(*last); });
+  }
+  EXPECT_THAT(done, testing::ElementsAre(1, 3));
+  EXPECT_NE(runner, std::this_thread::get_id());
+
+  detail::Errands at_once(nullptr);
+  at_once.start([&] { runner = std::this_thread::get_id(); });
+  EXPECT_EQ(runner, std::this_thread::get_id());
 }
 
 }  // namespace

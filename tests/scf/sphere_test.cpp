@@ -37,8 +37,13 @@ TEST(Spheres, HaveTheLevelsOfABareNucleus) {
   EXPECT_NEAR(detail::SphereStates(mesh, none, 79, true).core_level(0, 0).energy,
               c * c / 2 * (std::sqrt(1 - std::pow(158 / c, 2)) - 1), 1e-4);
   const detail::SphereStates empty(mesh, none, 0, false);
-  EXPECT_NEAR(empty.band_bottom(0, 0), 0, 2e-4);
-  EXPECT_NEAR(empty.band_top(0, 0), pi * pi / 9, 2e-4);
+  using Edge = detail::SphereStates::Edge;
+  std::vector<Edge> edges{Edge::bottom(0, 0), Edge::top(0, 0)};
+  edges.insert(edges.end(), 7, Edge::top(1, 0));
+  const std::vector<double> found = empty.band_edges(edges);
+  EXPECT_NEAR(found[0], 0, 2e-4);
+  EXPECT_NEAR(found[1], pi * pi / 9, 2e-4);
+  EXPECT_NEAR(found.at(8), std::pow(4.493409 / 3, 2), 2e-4);  // the first zero of j_1
   EXPECT_THAT(detail::usual_core(79), ElementsAre(5, 4, 2, 1));
 }
 

@@ -28,6 +28,10 @@ struct MemoryBudget {
   double device_bytes() const { return usable_share * free_on_device; }
   double host_bytes() const { return usable_share * free_on_host; }
 
+  // Of the rest on a GPU: for a DenseSolver, and for the rows that stay from one batch to the next.
+  double dense_bytes() const { return (free_on_device - device_bytes()) / 2; }
+  double row_bytes() const { return dense_bytes() / 2; }
+
   static constexpr double usable_share = 0.8;
 };
 

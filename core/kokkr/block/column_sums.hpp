@@ -12,14 +12,34 @@ template <class Real, class Space, int size, class Finish>
 struct ColumnSums {
   static constexpr int width = on_host<Space> ? 1 : 4, parts = on_host<Space> ? 1 : 64;
   static constexpr int team_size = width * parts;
+  static constexpr int run = on_host<Space> ? 1 : 32 / sizeof(Real);  // of a thread's terms
   using Policy =
       Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<team_size, 1024 / team_size>, LightKernel>;
   using Total = Sums<double, size>;
 
   const Real* partials;
-  const int* zone_start;
+  const int *zone_start, *zone_block;
+  Horizon horizon;  // of the sweep, which left no sums beyond it
   int columns, block_columns;
   Finish finish;
+
+  /// A GPU's thread loads all of them before it waits.
+  KOKKOS_FORCEINLINE_FUNCTION void add_run(Total& total, const Real* terms, int first,
+                                           int end) const {
+    Sums<Real, size> loaded[run];
+    KOKKR_UNROLL
+    for (int k = 0; k < run; ++k) {
+      const std::ptrdiff_t slot = first + k * parts;
+      const bool counts =
+          slot < end && (horizon.depth == nullptr || !horizon.hides(zone_block[slot]));
+      for (int sum = 0; sum < size; ++sum)
+        loaded[k].value[sum] = counts ? terms[slot * block_columns * size + sum] : 0;
+    }
+    KOKKR_UNROLL
+    for (const Sums<Real, size>& one : loaded) {
+      for (int sum = 0; sum < size; ++sum) total.add(sum, one.value[sum]);
+    }
+  }
 
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
     const int rank = team.team_rank();
@@ -31,11 +51,8 @@ struct ColumnSums {
       const int source = column / block_columns;
       const Real* terms = partials + column % block_columns * size;
       const int end = zone_start[source + 1];
-      KOKKR_UNROLL_FOURFOLD
-      for (std::ptrdiff_t slot = zone_start[source] + rank / width; slot < end; slot += parts) {
-        for (int sum = 0; sum < size; ++sum)
-          total.add(sum, terms[slot * block_columns * size + sum]);
-      }
+      for (int first = zone_start[source] + rank / width; first < end; first += run * parts)
+        add_run(total, terms, first, end);
     }
     if constexpr (parts > 1) {
       auto* shared = static_cast<Total*>(team.team_shmem().get_shmem(team_size * sizeof(Total)));
@@ -52,7 +69,7 @@ struct ColumnSums {
 /// Calls `finish(column, sums)` once for each scalar column for which `finish.active(column)`.
 template <int size, class Space, class Real, class Finish>
 void column_sums(const Space& space, const char* label, const Plan<Real, Space>& plan,
-                 const Real* partials, const Finish& finish) {
+                 const Real* partials, const Horizon& horizon, const Finish& finish) {
   using Kernel = ColumnSums<Real, Space, size, Finish>;
   const VectorShape& x = plan.vector;
   if (x.scalar_columns() == 0) return;
@@ -61,9 +78,9 @@ void column_sums(const Space& space, const char* label, const Plan<Real, Space>&
   if constexpr (Kernel::team_size > 1) {
     policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::team_size * sizeof(typename Kernel::Total)));
   }
-  Kokkos::parallel_for(
-      label, policy,
-      Kernel{partials, plan.zone_start.data(), x.scalar_columns(), x.block_columns, finish});
+  Kokkos::parallel_for(label, policy,
+                       Kernel{partials, plan.zone_start.data(), plan.zone_block.data(), horizon,
+                              x.scalar_columns(), x.block_columns, finish});
 }
 
 }  // namespace kokkr::detail

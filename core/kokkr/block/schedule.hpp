@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include <kokkr/base/compiler.hpp>
 #include <kokkr/block/shape.hpp>
 
 namespace kokkr::detail {
@@ -21,6 +22,14 @@ struct alignas(16) Task {
   int source;
   int position;  // among the blocks of the source's zone, by row
   int slot;      // zone_start[source] + position
+};
+
+/// The blocks that may be other than zero; see spread.hpp. By default all.
+struct Horizon {
+  const int* depth = nullptr;
+  int products = 0;
+
+  KOKKR_ANYWHERE bool hides(int block) const { return depth != nullptr && depth[block] > products; }
 };
 
 /// That one sweep forms for each scalar column, such as norms and dot products.

@@ -132,9 +132,16 @@ std::vector<std::complex<Real>> BlockStorage<Real, Space>::to_host(const Space& 
 template <class Real, class Space>
 std::vector<std::complex<Real>> BlockStorage<Real, Space>::to_host(
     const Space& space, const std::vector<int>& blocks) const {
+  std::vector<std::complex<Real>> values(blocks.size() * rows_ * columns_);
+  to_host(space, blocks, values.data());
+  return values;
+}
+
+template <class Real, class Space>
+void BlockStorage<Real, Space>::to_host(const Space& space, const std::vector<int>& blocks,
+                                        std::complex<Real>* values) const {
   const std::size_t size = static_cast<std::size_t>(rows_) * columns_;
   const Array<int, Space> chosen = array_from(space, "kokkr::chosen_blocks", blocks);
-  std::vector<std::complex<Real>> values(blocks.size() * size);
   in_stages<Real>(
       space, static_cast<int>(blocks.size()), rows_ * columns_, [&](const auto& staged, int first) {
         Kokkos::parallel_for(
@@ -142,7 +149,6 @@ std::vector<std::complex<Real>> BlockStorage<Real, Space>::to_host(
             Convert<Real, Space>{elements_, staged, first, rows_, columns_, false, chosen.data()});
         download(space, staged, reinterpret_cast<Real*>(&values[first * size]));
       });
-  return values;
 }
 
 KOKKR_FOR_EACH_TYPE(KOKKR_INSTANCE, class BlockStorage)

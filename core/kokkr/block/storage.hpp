@@ -67,6 +67,8 @@ class BlockStorage {
 
   /// Just these blocks, in this order.
   std::vector<std::complex<Real>> to_host(const Space& space, const std::vector<int>& blocks) const;
+  void to_host(const Space& space, const std::vector<int>& blocks,
+               std::complex<Real>* values) const;
 
   void set_zero(const Space& space) const;
 

@@ -7,7 +7,7 @@
 //     static constexpr int sums = 1;            // per scalar column, at most max_sums
 //     bool active(int column) const;            // other columns are left untouched
 //     Upcoming<Real> upcoming() const;          // a hint, if it multiplies
-//     float norm_of_factor(int column) const;   // of X, if A may be stored in halves
+//     Packing packing_of_factor(int) const;     // of X, if A may be stored in halves
 //     auto on_column(const Task&, int column) const {
 //       return [](const auto& place, const auto& product, auto& sums) { ... };
 //     }
@@ -27,7 +27,8 @@ namespace kokkr::detail {
 
 template <class Real, class Space>
 TileInput<Real> tile_input(const Plan<Real, Space>& plan, const Factors<Real>& factors,
-                           const int* running = nullptr, Real* partials = nullptr) {
+                           const int* running = nullptr, Real* partials = nullptr,
+                           const Horizon& horizon = {}) {
   return {plan.tasks.data(),
           plan.pairs.data(),
           plan.vector.pattern.blocks(),
@@ -36,7 +37,8 @@ TileInput<Real> tile_input(const Plan<Real, Space>& plan, const Factors<Real>& f
           factors,
           running,
           partials,
-          plan.shares_rows};
+          plan.shares_rows,
+          horizon};
 }
 
 template <class AnyTile, class Real, class Step>
@@ -64,11 +66,6 @@ inline constexpr int few_tasks = 2000;
 constexpr bool takes_halves(Tile tile, int rows) {
   return tile == Tile::tensor && rows > narrow_rows;
 }
-
-template <class Step, class = void>
-inline constexpr bool knows_norms = false;
-template <class Step>
-inline constexpr bool knows_norms<Step, std::void_t<decltype(&Step::norm_of_factor)>> = true;
 
 // The shapes are the fastest on Hopper. Floats are frequent in the usual sizes of KKR alone.
 
@@ -123,7 +120,7 @@ void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& 
   const int size = input.square_size();
   if (input.rows <= narrow_rows)
     return sweep_with<NarrowTensorTile<Real, Space>>(space, label, input, step);
-  if constexpr (single && knows_norms<Step>) {
+  if constexpr (single && takes_packed<Step>) {
     if (input.factors.a_in_halves) return sweep_in_halves(space, label, input, step);
   }
   if (size == 16) return sweep_blocks_of_16(space, label, input, step);

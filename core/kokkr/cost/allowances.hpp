@@ -17,7 +17,7 @@ inline constexpr int rounding_vectors = 5;
 inline constexpr double rounded_share = 0.5, most_rounded_share = 2.0 / 3;
 
 /// Of a solve's applications, about so many are checks, and never rounded.
-inline constexpr double usual_checks = 4;
+inline constexpr double usual_checks = 3;
 
 /// The device's memory for one block of X with `pairs` products: in all vectors, in the wall, in
 /// the partial sums and in the plan. `stored_bytes` is that of the block itself, padding included.

@@ -67,9 +67,18 @@ class HoleFinder {
     open_.erase(std::remove(open_.begin(), open_.end(), closed), open_.end());
   }
 
+  /// All that `find(site, holes)` adds, in the order of the open sites.
+  template <class Find>
+  std::vector<Hole> beside_open_sites(const Find& find) const {
+    std::vector<std::vector<Hole>> of_site(open_.size());
+    for_each_(count(open_), [&](int k) { find(open_[k], of_site[k]); });
+    std::vector<Hole> all;
+    for (const std::vector<Hole>& some : of_site) all.insert(all.end(), some.begin(), some.end());
+    return all;
+  }
+
   std::vector<Hole> from_corners() const {
-    std::vector<Hole> found;
-    for (const int site : open_) {
+    return beside_open_sites([&](int site, std::vector<Hole>& found) {
       const double widest = widest_hole * probe_for(sizes_[site]);
       const std::vector<Neighbour> near = search().within(site, 2.1 * widest);
       for (const Vector3& corner : VoronoiCell(near).corners) {
@@ -77,8 +86,7 @@ class HoleFinder {
         if (size >= tight_hole(site) && size <= widest && is_hole(corner, near))
           found.push_back({position(site) + corner, size, 0});
       }
-    }
-    return found;
+    });
   }
 
   /// Wide, and closed in on all sides. Sites on a circle have corners anywhere along its axis.
@@ -103,11 +111,10 @@ class HoleFinder {
   }
 
   std::vector<Hole> from_probes() const {
-    std::vector<Hole> found;
-    for (const int site : open_) {
+    return beside_open_sites([&](int site, std::vector<Hole>& found) {
       const double probe = probe_for(sizes_[site]);
       const std::vector<Neighbour> near = search().within(site, 2.1 * probe);
-      if (VoronoiCell(near).reach < probe_room * probe) continue;
+      if (VoronoiCell(near).reach < probe_room * probe) return;
       const auto offer = [&](const Vector3& place, double size) {
         const auto clear = [&](const Neighbour& other) {
           return length(other.displacement - place) > probe_room * size;
@@ -115,14 +122,11 @@ class HoleFinder {
         if (std::all_of(near.begin(), near.end(), clear))
           found.push_back({position(site) + place, size, 0});
       };
-      const std::size_t before = found.size();
       for (int j = 1; j < count(near); ++j) {
         for (int k = 1; k < j; ++k) rest_on_three(site, near[j], near[k], offer);
       }
-      if (found.size() == before && site < atoms_.sites() && lie_on_a_line(near))
-        seed(near, probe, offer);
-    }
-    return found;
+      if (found.empty() && site < atoms_.sites() && lie_on_a_line(near)) seed(near, probe, offer);
+    });
   }
 
   template <class Offer>

@@ -124,8 +124,8 @@ std::vector<Neighbour> NeighbourSearch::around(const Vector3& centre, double rad
   return found;
 }
 
-std::vector<Neighbour> NeighbourSearch::in_any_order(const Vector3& centre, double radius) const {
-  const double reach = radius + search_margin;
+template <class Visit>
+void NeighbourSearch::scan(const Vector3& centre, double reach, const Visit& visit) const {
   Bin low{};
   Bin high{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -136,17 +136,16 @@ std::vector<Neighbour> NeighbourSearch::in_any_order(const Vector3& centre, doub
     low[axis] = std::max(low[axis], 0);
     high[axis] = std::min(high[axis], bins_[axis] - 1);
   }
-  std::vector<Neighbour> found;
   for (int i = low[0]; i <= high[0]; ++i) {
     for (int j = low[1]; j <= high[1]; ++j) {
-      for (int k = low[2]; k <= high[2];) k = search_run({i, j, k}, high[2], centre, reach, found);
+      for (int k = low[2]; k <= high[2];) k = scan_run({i, j, k}, high[2], centre, reach, visit);
     }
   }
-  return found;
 }
 
-int NeighbourSearch::search_run(const Bin& first, int last, const Vector3& centre, double reach,
-                                std::vector<Neighbour>& found) const {
+template <class Visit>
+int NeighbourSearch::scan_run(const Bin& first, int last, const Vector3& centre, double reach,
+                              const Visit& visit) const {
   const Translation cell = cell_of(first);
   const int end = std::min(last + 1, (cell[2] + 1) * bins_[2]);
   Vector3 in_first_cell = centre;
@@ -155,20 +154,59 @@ int NeighbourSearch::search_run(const Bin& first, int last, const Vector3& centr
   const int index = index_in_cell(first);
   for (int k = bin_start_[index]; k < bin_start_[index + end - first[2]]; ++k) {
     const Vector3 roughly = binned_[k].position - in_first_cell;
-    if (dot(roughly, roughly) > (reach + search_margin) * (reach + search_margin)) continue;
-    const Image image = binned_[k].image.shifted(cell);
-    const Vector3 displacement = structure_.position(image) - centre;
-    const double distance = length(displacement);
-    if (distance <= reach) found.push_back({image, displacement, distance});
+    const double squared = dot(roughly, roughly);
+    if (squared <= reach * reach) visit(binned_[k].image.shifted(cell), squared);
   }
   return end;
 }
 
+std::vector<Neighbour> NeighbourSearch::in_any_order(const Vector3& centre, double radius) const {
+  const double reach = radius + search_margin;
+  std::vector<Neighbour> found;
+  found.reserve(static_cast<std::size_t>(std::min(5 * std::pow(reach / width_, 3), 1e4)));
+  scan(centre, reach + search_margin, [&](const Image& image, double /*squared*/) {
+    const Vector3 displacement = structure_.position(image) - centre;
+    const double distance = length(displacement);
+    if (distance <= reach) found.push_back({image, displacement, distance});
+  });
+  return found;
+}
+
+double NeighbourSearch::radius_to_try(int sites, int tries) const {
+  return (std::cbrt(3 / (4 * pi) * sites) + 0.3) * std::min(width_, 10.0) * std::pow(1.15, tries);
+}
+
+// The first site too many lies beyond the last whole shell, by more than the margin.
+NeighbourSearch::Ball NeighbourSearch::ball_of(int site, int sites) const {
+  std::vector<std::pair<double, int>> found;
+  const auto has_all = [&] { return structure_.is_free() && count(found) == structure_.sites(); };
+  for (int tries = 0; count(found) <= sites && !has_all(); ++tries) {
+    found.clear();
+    scan(structure_.positions[site], radius_to_try(sites, tries),
+         [&](const Image& image, double squared) { found.emplace_back(squared, image.site); });
+  }
+  double limit = HUGE_VAL;
+  if (count(found) > sites) {
+    const auto is_nearer = [](const auto& a, const auto& b) { return a.first < b.first; };
+    std::nth_element(found.begin(), found.begin() + sites, found.end(), is_nearer);
+    limit = std::pow(std::sqrt(found[sites].first) - search_margin / 2, 2);
+  }
+  Ball ball;
+  ball.sites.reserve(found.size());
+  double widest = 0;
+  for (const auto& [squared, other] : found) {
+    if (squared > limit) continue;
+    ball.sites.push_back(other);
+    widest = std::max(widest, squared);
+  }
+  ball.radius = std::sqrt(widest);
+  return ball;
+}
+
 std::vector<Neighbour> NeighbourSearch::whole_shells(int site, int sites, bool rounds_up) const {
-  const double likely = (std::cbrt(3 / (4 * pi) * sites) + 0.3) * std::min(width_, 10.0);
   for (int tries = 0;; ++tries) {
-    const double radius = likely * std::pow(1.15, tries);
-    std::vector<Neighbour> found = in_any_order(structure_.positions[site], radius);
+    std::vector<Neighbour> found =
+        in_any_order(structure_.positions[site], radius_to_try(sites, tries));
     const bool all = structure_.is_free() && count(found) == structure_.sites();
     if (!all && count(found) <= sites) continue;
     const std::vector<int> ends = sort_into_shells(found);

@@ -39,6 +39,14 @@ class NeighbourSearch {
     return whole_shells(site, sites, false);
   }
 
+  /// The sites of `at_most`, in any order, and perhaps a few from a shell that is not sharp. It
+  /// takes a fraction of the time.
+  struct Ball {
+    std::vector<int> sites;
+    double radius = 0;
+  };
+  Ball ball_of(int site, int sites) const;
+
   /// As few whole shells as hold `sites` atoms, or all of a smaller free cluster.
   std::vector<Neighbour> at_least(int site, int sites) const {
     return whole_shells(site, sites, true);
@@ -64,9 +72,16 @@ class NeighbourSearch {
 
   std::vector<Neighbour> whole_shells(int site, int sites, bool rounds_up) const;
 
+  double radius_to_try(int sites, int tries) const;
+
+  /// Calls `visit(image, squared distance)` for all within `reach`, but for rounding.
+  template <class Visit>
+  void scan(const Vector3& centre, double reach, const Visit& visit) const;
+
   /// Along the third axis, up to the bin `last` or the cell's face. Returns where it has stopped.
-  int search_run(const Bin& first, int last, const Vector3& centre, double reach,
-                 std::vector<Neighbour>& found) const;
+  template <class Visit>
+  int scan_run(const Bin& first, int last, const Vector3& centre, double reach,
+               const Visit& visit) const;
 
   /// Returns the number of bins that hold atoms.
   int fill_bins();

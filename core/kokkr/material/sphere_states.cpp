@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include <kokkr/base/compiler.hpp>
 #include <kokkr/base/numbers.hpp>
 #include <kokkr/material/elements.hpp>
 #include <kokkr/material/sphere_states.hpp>
@@ -41,7 +42,7 @@ SphereStates::SphereStates(const SphereMesh& mesh, const Radial& potential, int 
   for (int i = 0; i < count(r_); ++i) rv_[i] = r_[i] * rv_[i] - 2 * z;
 }
 
-double SphereStates::mass_times_r(int at, double energy) const {
+inline double SphereStates::mass_times_r(int at, double energy) const {
   return r_[at] + (energy * r_[at] - rv_[at]) * over_c2_;
 }
 
@@ -51,10 +52,11 @@ SphereStates::Pair SphereStates::at_origin(int l, double energy) const {
   return {1, (power - 1) / mass_times_r(0, energy)};
 }
 
-SphereStates::Pair SphereStates::advance(const Pair& from, int l, double energy, int step,
-                                         int steps) const {
-  const double h = steps * SphereMesh::step() / substeps;
-  const auto rate = [&](int half, double share, const Pair& slope) {
+[[gnu::always_inline]] inline SphereStates::Pair SphereStates::advance(const Pair& from, int l,
+                                                                       double energy, int step,
+                                                                       int steps) const {
+  const double h = steps * step_ / substeps;
+  const auto rate = [&](int half, double share, const Pair& slope) __attribute__((always_inline)) {
     const int at = 2 * step + half * steps;
     const double mass = mass_times_r(at, energy);
     const Pair w{from.p + share * h * slope.p, from.q + share * h * slope.q};
@@ -95,7 +97,7 @@ SphereStates::Shot SphereStates::shoot(int l, double energy) const {
   while (turn > lead_in && rv_[2UL * turn] > energy * r_[2UL * turn]) --turn;
   int end = turn;
   for (double decay = 0; end < last_step && decay < 25; ++end)
-    decay += decay_rate(end) * SphereMesh::step() / substeps;
+    decay += decay_rate(end) * step_ / substeps;
 
   Shot shot;
   std::vector<Pair> wave(last_step + 1);
@@ -143,22 +145,48 @@ SphereStates::Level SphereStates::core_level(int l, int nodes) const {
 }
 
 // As the energy rises, the slope and the value at the surface change their signs in turn.
-double SphereStates::band_edge(int l, int turns) const {
+SphereStates::Lanes<int> SphereStates::turns_below(const Lanes<int>& l,
+                                                   const Lanes<double>& energies) const {
   constexpr int stride = 4;
-  double low = -8;
-  double high = 8;
-  while (high - low > 1e-4) {
-    const double energy = (low + high) / 2;
-    Pair wave = at_origin(l, energy);
-    int found = 0;
-    for (int step = 0; step < last_step; step += stride) {
-      const bool was_negative = wave.p < 0;
-      wave = advance(wave, l, energy, step, stride);
-      found += (wave.p < 0) != was_negative ? 2 : 0;
-    }
-    (found + (wave.p * wave.q < 0 ? 1 : 0) >= turns ? high : low) = energy;
+  Lanes<double> p{};
+  Lanes<double> q{};
+  Lanes<double> nodes{};
+  for (int k = 0; k < lanes; ++k) {
+    const Pair first = at_origin(l[k], energies[k]);
+    p[k] = first.p;
+    q[k] = first.q;
   }
-  return (low + high) / 2;
+  for (int step = 0; step < last_step; step += stride) {
+    KOKKR_KEEP_LOOP
+    for (int k = 0; k < lanes; ++k) {
+      const Pair wave = advance({p[k], q[k]}, l[k], energies[k], step, stride);
+      nodes[k] += std::abs(std::copysign(0.5, wave.p) - std::copysign(0.5, p[k]));
+      p[k] = wave.p;
+      q[k] = wave.q;
+    }
+  }
+  Lanes<int> turns{};
+  for (int k = 0; k < lanes; ++k)
+    turns[k] = 2 * static_cast<int>(nodes[k]) + (p[k] * q[k] < 0 ? 1 : 0);
+  return turns;
+}
+
+std::vector<double> SphereStates::band_edges(const std::vector<Edge>& edges) const {
+  constexpr int bisections = 18;
+  std::vector<double> found;
+  for (int first = 0; first < count(edges); first += lanes) {
+    const int size = std::min(lanes, count(edges) - first);
+    Lanes<int> l{};
+    Lanes<double> energies{};
+    for (int k = 0; k < size; ++k) l[k] = edges[first + k].l;
+    for (int bisection = 0; bisection < bisections; ++bisection) {
+      const Lanes<int> turns = turns_below(l, energies);
+      for (int k = 0; k < size; ++k)
+        energies[k] += std::ldexp(turns[k] >= edges[first + k].turns ? -4 : 4, -bisection);
+    }
+    found.insert(found.end(), energies.begin(), energies.begin() + size);
+  }
+  return found;
 }
 
 }  // namespace kokkr::detail

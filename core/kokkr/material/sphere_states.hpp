@@ -38,14 +38,26 @@ class SphereStates {
   Radial shape(int l, double energy) const;
 
   /// Wigner and Seitz' brackets of a band: where its slope vanishes at the surface, and where it
-  /// vanishes itself. To 1e-4 Ry, from -8 to 8.
-  double band_bottom(int l, int nodes) const { return band_edge(l, 2 * nodes + 1); }
-  double band_top(int l, int nodes) const { return band_edge(l, 2 * nodes + 2); }
+  /// vanishes itself.
+  struct Edge {
+    static Edge bottom(int l, int nodes) { return {l, 2 * nodes + 1}; }
+    static Edge top(int l, int nodes) { return {l, 2 * nodes + 2}; }
+
+    int l, turns;
+  };
+
+  /// To 1e-4 Ry, from -8 to 8.
+  std::vector<double> band_edges(const std::vector<Edge>& edges) const;
 
  private:
   struct Pair {
     double p, q;
   };
+
+  /// Of waves that advance together, and fill vector registers.
+  static constexpr int lanes = 8;
+  template <class T>
+  using Lanes = std::array<T, lanes>;
 
   struct Shot {
     Radial density;
@@ -58,11 +70,11 @@ class SphereStates {
   Pair advance(const Pair& from, int l, double energy, int step, int steps) const;
   double mass_times_r(int at, double energy) const;
   Radial density_of(const std::vector<Pair>& wave) const;
-  double band_edge(int l, int turns) const;
+  Lanes<int> turns_below(const Lanes<int>& l, const Lanes<double>& energies) const;
 
   const SphereMesh& mesh_;
   int z_;
-  double over_c2_;
+  double over_c2_, step_ = SphereMesh::step();
   std::vector<double> r_, rv_;  // at each half step, from well within the mesh
 };
 

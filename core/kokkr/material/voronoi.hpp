@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <kokkr/material/neighbours.hpp>
+#include <kokkr/parallel/host_threads.hpp>
 
 namespace kokkr::detail {
 
@@ -19,7 +20,8 @@ struct VoronoiCell {
 
 /// What the cells of some sites are like, from a sample of them.
 struct MeanCell {
-  MeanCell(const NeighbourSearch& search, const std::vector<int>& sites);
+  MeanCell(const NeighbourSearch& search, const std::vector<int>& sites,
+           const ForEach& for_each = one_by_one);
 
   double nearest;  // the distance to a neighbour
   /// Of a sphere with their volume. Nothing if they are all open to a vacuum.

@@ -46,6 +46,33 @@ class Crew {
   std::exception_ptr error_;
 };
 
+/// Tasks that their owner need not wait for, one at a time. Its end waits for the last.
+class Errands {
+ public:
+  /// Each gets a new thread, which calls `adopt` first. Without that, they are done at once.
+  explicit Errands(Crew::Task adopt) : adopt_(std::move(adopt)) {}
+
+  template <class Task>
+  void start(Task task) {
+    finish();
+    if (!adopt_) return task();
+    running_ =
+        std::async(std::launch::async, [this, task = std::optional(std::move(task))]() mutable {
+          adopt_();
+          (*std::exchange(task, std::nullopt))();  // what it holds is freed on this thread too
+        });
+  }
+
+  /// Passes on its error.
+  void finish() {
+    if (running_.valid()) running_.get();
+  }
+
+ private:
+  Crew::Task adopt_;
+  std::future<void> running_;
+};
+
 /// Passes things from one thread to another, and holds one at most. Both call `check` while they
 /// wait, and are freed by its exception.
 template <class T>

@@ -27,6 +27,9 @@ inline void one_by_one(int count, const std::function<void(int)>& work) {
   for (int task = 0; task < count; ++task) work(task);
 }
 
+/// A ForEach on OpenMP's own threads, if the tasks are many.
+void before_kokkos(int count, const std::function<void(int)>& work);
+
 class HostThreads {
  public:
   /// A thread that feeds a GPU gives way to the one that drives it, and one that merely helps gives

@@ -18,13 +18,32 @@ void Record::absorb(const Record& other) {
   cluster_error += other.cluster_error;
 }
 
-void Records::append(const Records& other, Interval energies, std::optional<int> spin) {
-  for (std::size_t k = 0; k < other.heads.size(); ++k) {
-    if (!energies.holds(other.heads[k].energy) || (spin && other.heads[k].spin != *spin)) continue;
-    const std::size_t size = other.values.size() / other.heads.size();
-    heads.push_back(other.heads[k]);
-    values.insert(values.end(), &other.values[k * size], &other.values[k * size] + size);
+Records Records::at(Interval energies, std::optional<int> spin) const {
+  const auto is_wanted = [&](const Record& head) {
+    return energies.holds(head.energy) && (!spin || head.spin == *spin);
+  };
+  Records found;
+  const std::size_t size = heads.empty() ? 0 : values.size() / heads.size();
+  found.values.reserve(std::count_if(heads.begin(), heads.end(), is_wanted) * size);
+  for (std::size_t k = 0; k < heads.size(); ++k) {
+    if (!is_wanted(heads[k])) continue;
+    found.heads.push_back(heads[k]);
+    found.values.insert(found.values.end(), values.data() + k * size,
+                        values.data() + (k + 1) * size);
   }
+  return found;
+}
+
+Records Records::joined(const std::vector<Records>& pieces) {
+  std::size_t values = 0;
+  for (const Records& piece : pieces) values += piece.values.size();
+  Records all;
+  all.values.reserve(values);
+  for (const Records& piece : pieces) {
+    all.heads.insert(all.heads.end(), piece.heads.begin(), piece.heads.end());
+    all.values.insert(all.values.end(), piece.values.begin(), piece.values.end());
+  }
+  return all;
 }
 
 std::vector<Record> RecordStore::finished() const {
@@ -33,17 +52,17 @@ std::vector<Record> RecordStore::finished() const {
   return heads;
 }
 
-Records RecordStore::read(int spin, Interval energies) const {
-  Records found;
-  for (const Records& some : held_) found.append(some, energies, spin);
+std::vector<Records> RecordStore::read(int spin, Interval energies) const {
+  std::vector<Records> found;
+  found.reserve(held_.size());
+  for (const Records& some : held_) found.push_back(some.at(energies, spin));
   return found;
 }
 
 void RecordStore::close_trial(const FermiTrial& trial) {
   trials_.push_back(trial);
   for (const Records& some : std::exchange(held_, {})) {
-    Records kept;
-    kept.append(some, {0, trial.kept});
+    Records kept = some.at({0, trial.kept});
     if (!kept.heads.empty()) held_.push_back(std::move(kept));
   }
 }

@@ -41,8 +41,10 @@ struct Records {
   std::vector<Record> heads;
   std::vector<Scalar> values;  // [record][RecordLayout]
 
-  /// Those of the other's that are at these energies, with both spins or with one.
-  void append(const Records& other, Interval energies, std::optional<int> spin = {});
+  /// Those at these energies, with both spins or with one.
+  Records at(Interval energies, std::optional<int> spin = {}) const;
+
+  static Records joined(const std::vector<Records>& pieces);
 };
 
 /// The Fermi level was tried here.
@@ -62,7 +64,8 @@ class RecordStore {
   /// The heads of all.
   virtual std::vector<Record> finished() const;
 
-  virtual Records read(int spin, Interval energies) const;
+  /// In pieces.
+  virtual std::vector<Records> read(int spin, Interval energies) const;
 
   /// Makes all safe from a kill, if this store can.
   virtual void save() {}

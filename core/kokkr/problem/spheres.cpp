@@ -39,10 +39,11 @@ void tell_atoms_apart(Structure& structure, Potentials& potentials, const Neighb
   }
 }
 
-void add_empty_spheres(Structure& structure, Potentials& potentials, bool with_skin) {
+void add_empty_spheres(Structure& structure, Potentials& potentials, bool with_skin,
+                       const ForEach& for_each) {
   const Structure atoms = structure;
   const NeighbourSearch search(atoms);
-  const std::vector<Hole> holes = find_holes(atoms, with_skin);
+  const std::vector<Hole> holes = find_holes(atoms, with_skin, for_each);
   const bool has_tails =
       std::any_of(potentials.species.begin(), potentials.species.end(), overlaps);
   tell_atoms_apart(structure, potentials, search, holes);
@@ -88,14 +89,14 @@ void fill_exactly(const Structure& structure, const std::map<int, double>& limit
   }
 }
 
-void choose_radii(const Structure& structure, Potentials& potentials) {
+void choose_radii(const Structure& structure, Potentials& potentials, const ForEach& for_each) {
   const NeighbourSearch search(structure);
   const std::vector<std::vector<int>> sites = sites_by_species(structure);
   std::map<int, double> limits;  // of those that are chosen here
   for (int index = 0; index < count(sites); ++index) {
     double& radius = potentials.species[index].radius;
     if (radius != 0 || sites[index].empty()) continue;
-    const MeanCell cell(search, sites[index]);
+    const MeanCell cell(search, sites[index], for_each);
     const bool is_fringe = sites[index][0] >= structure.sites() - structure.fringe;
     radius = cell.radius && !is_fringe ? std::min(*cell.radius, 0.999 * max_overlap * cell.nearest)
                                        : std::min(open_cell * cell.nearest, largest_open_sphere);
@@ -111,17 +112,23 @@ void choose_radii(const Structure& structure, Potentials& potentials) {
 }
 
 }  // namespace
+
+void fill_space(Structure& structure, Potentials& potentials, EmptySpheres where,
+                const ForEach& for_each) {
+  structure = validated(std::move(structure));
+  require_all_species(potentials, structure);
+  if (where != EmptySpheres::nowhere && structure.fringe == 0) {
+    require_room_for_nuclei(potentials, structure, NeighbourSearch(structure));
+    open_at_vacuum(structure);
+    add_empty_spheres(structure, potentials, where != EmptySpheres::in_holes, for_each);
+  }
+  choose_radii(structure, potentials, for_each);
+}
+
 }  // namespace detail
 
 void fill_space(Structure& structure, Potentials& potentials, EmptySpheres where) {
-  structure = detail::validated(std::move(structure));
-  detail::require_all_species(potentials, structure);
-  if (where != EmptySpheres::nowhere && structure.fringe == 0) {
-    detail::require_room_for_nuclei(potentials, structure, detail::NeighbourSearch(structure));
-    detail::open_at_vacuum(structure);
-    detail::add_empty_spheres(structure, potentials, where != EmptySpheres::in_holes);
-  }
-  detail::choose_radii(structure, potentials);
+  detail::fill_space(structure, potentials, where, detail::one_by_one);
 }
 
 }  // namespace kokkr

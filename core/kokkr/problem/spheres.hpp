@@ -1,6 +1,8 @@
 // Makes spheres fill the space that the electrons have.
 #pragma once
 
+#include <functional>
+
 #include <kokkr/problem/potentials.hpp>
 
 namespace kokkr {
@@ -18,5 +20,13 @@ enum class EmptySpheres { nowhere, in_holes, in_holes_and_on_surfaces };
 /// - Each radius of 0 becomes that of a sphere with the volume of the species' Voronoi cells.
 void fill_space(Structure& structure, Potentials& potentials,
                 EmptySpheres where = EmptySpheres::in_holes_and_on_surfaces);
+
+namespace detail {
+
+/// The same, on the threads of a ForEach.
+void fill_space(Structure& structure, Potentials& potentials, EmptySpheres where,
+                const std::function<void(int, const std::function<void(int)>&)>& for_each);
+
+}  // namespace detail
 
 }  // namespace kokkr

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include <kokkr/cost/machine_model.hpp>
+#include <kokkr/parallel/host_threads.hpp>
 #include <kokkr/problem/green_problem.hpp>
 #include <kokkr/problem/poisson_problem.hpp>
 #include <kokkr/problem/scf_options.hpp>
@@ -24,7 +25,8 @@ struct GreenInput {
 };
 
 /// Files that the input names are relative to its own.
-GreenInput parse_green_input(const TextFile& file);
+GreenInput parse_green_input(const TextFile& file,
+                             const detail::ForEach& for_each = detail::one_by_one);
 
 /// With their tables, as in "kkr.lmax".
 std::vector<std::string> green_keys();
@@ -40,7 +42,8 @@ struct ScfInput {
   decltype(GreenInput::locating_errors) locating_errors;
 };
 
-ScfInput parse_scf_input(const TextFile& file);
+ScfInput parse_scf_input(const TextFile& file,
+                         const detail::ForEach& for_each = detail::one_by_one);
 std::vector<std::string> scf_keys();
 
 /// Of a file that is for `scf` or `green`: whether it lacks the energies that `green` needs.

@@ -44,7 +44,8 @@ bool counts_electrons(const Input& input) {
 }
 
 // Given potentials are zero in a hole. There an empty sphere only counts the electrons.
-void add_spheres(const Input& input, detail::GreenProblem& problem) {
+void add_spheres(const Input& input, const detail::ForEach& for_each,
+                 detail::GreenProblem& problem) {
   const std::vector<Species>& species = problem.potentials.species;
   const Input wish = input["structure"]["empty_spheres"];
   const bool everywhere =
@@ -52,10 +53,11 @@ void add_spheres(const Input& input, detail::GreenProblem& problem) {
   const bool in_holes = !wish && counts_electrons(input);
   if (!everywhere && !wish && !input["kkr"]["cluster_sites"])
     detail::open_at_vacuum(problem.structure);
-  fill_space(problem.structure, problem.potentials,
-             everywhere ? EmptySpheres::in_holes_and_on_surfaces
-             : in_holes ? EmptySpheres::in_holes
-                        : EmptySpheres::nowhere);
+  detail::fill_space(problem.structure, problem.potentials,
+                     everywhere ? EmptySpheres::in_holes_and_on_surfaces
+                     : in_holes ? EmptySpheres::in_holes
+                                : EmptySpheres::nowhere,
+                     for_each);
 }
 
 /// The electrons of an empty sphere belong to no one atom.
@@ -89,7 +91,7 @@ std::vector<std::string> green_keys() {
   return keys;
 }
 
-GreenInput parse_green_input(const TextFile& file) {
+GreenInput parse_green_input(const TextFile& file, const detail::ForEach& for_each) {
   const Input input = Input::parse(file, green_keys());
   NamedFiles files(file, input);
   detail::GreenProblem problem;
@@ -102,7 +104,7 @@ GreenInput parse_green_input(const TextFile& file) {
       problem.given_cell = {problem.structure.cell, {}, {}, problem.structure.periodic};
     }
     const int atoms = problem.structure.sites() - problem.structure.fringe;
-    if (!valence) add_spheres(input, problem);
+    if (!valence) add_spheres(input, for_each, problem);
     detail::validate(problem.potentials, {}, problem.structure,
                      detail::NeighbourSearch(problem.structure));
     read_wishes(input, problem.options);

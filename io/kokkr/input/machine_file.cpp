@@ -15,7 +15,7 @@ constexpr std::pair<const char*, const char*> amounts_of_phase[] = {
     {"setup", "calls atoms sites links"},
     {"operator", "calls flops bytes links"},
     {"plan", "calls sites links blocks"},
-    {"load", "calls bytes products blocks"},
+    {"load", "calls bytes links products blocks"},
     {"solve", "calls flops bytes far_bytes blocks sources"},
     {"output", "calls sources"}};
 

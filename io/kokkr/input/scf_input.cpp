@@ -40,7 +40,7 @@ bool is_scf_input(const TextFile& file) {
   return !input["energies"] && !input["from"];
 }
 
-ScfInput parse_scf_input(const TextFile& file) {
+ScfInput parse_scf_input(const TextFile& file, const detail::ForEach& for_each) {
   const Input input = Input::parse(file, scf_keys());
   NamedFiles files(file, input);
   ScfInput read;
@@ -51,7 +51,7 @@ ScfInput parse_scf_input(const TextFile& file) {
     problem.given_cell = {problem.structure.cell, {}, {}, problem.structure.periodic};
     if (!input["structure"]["empty_spheres"].boolean_or(true))
       read.options.empty_spheres = EmptySpheres::nowhere;
-    fill_space(problem.structure, problem.potentials, read.options.empty_spheres);
+    detail::fill_space(problem.structure, problem.potentials, read.options.empty_spheres, for_each);
     read_options(input, problem);
     read.options.green = problem.options;
     if (const Input start = input["scf"]["start"]) read.start = read_named_results(start, files);

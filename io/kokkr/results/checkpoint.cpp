@@ -118,13 +118,13 @@ std::vector<Record> Checkpoint::finished() const {
   return heads;
 }
 
-Records Checkpoint::read(int spin, detail::Interval energies) const {
-  Records found = RecordStore::read(spin, energies);
+std::vector<Records> Checkpoint::read(int spin, detail::Interval energies) const {
+  std::vector<Records> found = RecordStore::read(spin, energies);
   for (const Part& part : parts_) {
     const detail::Interval both{std::max(energies.first, part.energies.first),
                                 std::min(energies.end, part.energies.end)};
     if (both.size() > 0)
-      found.append(read_part(part.path, options_.record_size).records, both, spin);
+      found.push_back(read_part(part.path, options_.record_size).records.at(both, spin));
   }
   return found;
 }
@@ -132,9 +132,7 @@ Records Checkpoint::read(int spin, detail::Interval energies) const {
 // The root writes even an empty part, which tells a later run the input and the trials.
 void Checkpoint::save() {
   if (held().empty() && (!is_root_ || saved_trials_)) return;
-  CheckpointPart part{options_.fingerprint, trials(), {}};
-  for (const Records& some : held())
-    part.records.append(some, {0, std::numeric_limits<int>::max()});
+  const CheckpointPart part{options_.fingerprint, trials(), Records::joined(held())};
   std::random_device random;
   const fs::path path = options_.folder / fmt::format("part-{:08x}{:08x}.h5", random(), random());
   std::error_code shows_in_writing;

@@ -57,7 +57,7 @@ class Checkpoint final : public detail::RecordStore {
   /// Saves when that is due.
   void add(detail::Records records) override;
   std::vector<detail::Record> finished() const override;
-  detail::Records read(int spin, detail::Interval energies) const override;
+  std::vector<detail::Records> read(int spin, detail::Interval energies) const override;
   void save() override;
   void close_trial(const detail::FermiTrial& trial) override;
 

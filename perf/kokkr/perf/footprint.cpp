@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <kokkr/base/memory.hpp>
 #include <kokkr/base/recycler.hpp>
 #include <kokkr/cost/allowances.hpp>
 #include <kokkr/perf/footprint.hpp>
@@ -76,13 +77,14 @@ Footprint predict_memory(const Portion& portion, double seconds, const MachineMo
       (portion.links * planning_bytes_per_link + columns * portion.zone * bytes_per_zone_site);
   const double energy = portion.sources * portion.result_bytes;
   const double slab = std::clamp(slab_bytes, energy, energy * portion.points);
-  const double computing = lists + rows.held_blocks * portion.batch.points * block_bytes(size) +
-                           plans + unsaved_bytes(energy * portion.points, seconds);
+  const double held = rows.held_blocks * portion.batch.points * block_bytes(size);
+  const double computing = lists + held + plans + unsaved_bytes(energy * portion.points, seconds);
   const double host = std::max(computing, result_copies * slab) + buffer_bytes +
                       (machine.fit ? machine.fit->idle_bytes : 0);
   if (!machine.gpu) return {host + solver, 0};
+  const double resident = std::min(held, MemoryBudget{machine.gpu->memory, 0}.row_bytes());
   return {host + std::min<double>(staged_bytes, 2 * values),
-          solver + std::min<double>(staged_bytes, values) + cluster_bytes_on_gpu(portion, machine) +
+          solver + slack * resident + cluster_bytes_on_gpu(portion, machine) +
               (machine.fit ? machine.fit->idle_gpu_bytes : 0)};
 }
 

@@ -27,6 +27,15 @@ double links_within(double sites, double cluster) {
   return sites * std::max(1.0, cluster * (1 - 9.0 / 16 * reach + std::pow(reach, 3) / 32));
 }
 
+/// The applications that a solve saves while B spreads over its zone. n links reach about
+/// (n + 1/2)^3 / 1.5^3 times as many sites as one.
+double spared_applications(const Portion& portion) {
+  double spared = 0;
+  for (int links = 2; links < portion.applications; ++links)
+    spared += std::max(0.0, 1 - portion.cluster * std::pow((links + 0.5) / 1.5, 3) / portion.zone);
+  return spared;
+}
+
 /// The part of the accesses to so many bytes that miss a cache.
 double uncached(double bytes, double cache) { return 1 / (1 + std::pow(cache / bytes, 2)); }
 
@@ -90,7 +99,6 @@ Portion estimate_portion(const perf::Workload& workload, BatchShape batch) {
 perf::Exchange exchange_of(const Portion& portion, bool on_gpu) {
   const double block = block_bytes(portion.block_size);
   const double sweeps = portion.solves() * portion.applications;
-  const double systems = portion.solves() / portion.batch.sources;
   const VectorTraffic traffic = traffic_of(portion.method);
   // A large vector leaves a GPU's cache between a row and its far neighbours. Counters show two
   // more passes over the one that is multiplied.
@@ -109,7 +117,7 @@ perf::Exchange exchange_of(const Portion& portion, bool on_gpu) {
   return {sweeps * portion.products * product_flops(portion.block_size),
           sweeps * ((reads * portion.zone + a_blocks) * block + plan),
           sweeps * traffic.writes * portion.zone * block,
-          systems * portion.stored_blocks * block +
+          portion.points * portion.rows.shapes * portion.cluster * block +
               portion.solves() * (portion.zone * sizeof(Task) + block),
           portion.points * portion.rows.received_blocks * block};
 }
@@ -125,7 +133,9 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
 
   // The rates are those of double precision.
   const double exact_share = std::min(1.0, usual_checks / portion.applications);
-  const double effort = portion.rounds ? exact_share + (1 - exact_share) * rounded_share : 1;
+  const double recurring_share =
+      std::max(0.0, 1 - exact_share - spared_applications(portion) / portion.applications);
+  const double effort = exact_share + recurring_share * (portion.rounds ? rounded_share : 1);
   const double traffic = effort * (exchange.loads + exchange.stores);
 
   const double order = portion.cluster * portion.block_size;
@@ -151,6 +161,7 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
       {"load",
        {{"calls", portion.batches()},
         {"bytes", exchange.transfers},
+        {"links", portion.solves() / portion.batch.sources * portion.stored_blocks},
         {"products", portion.solves() * portion.products},
         {"blocks", blocks}}},
       {"solve",

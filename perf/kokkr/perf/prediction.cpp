@@ -31,8 +31,8 @@ PhaseSeconds bounds(const std::map<std::string, Amounts>& amounts, const Machine
           {"solve", solver_seconds(solve.at("flops"), solve.at("bytes"), machine.solver())}};
 }
 
-/// Follows the rounds through the pipeline. The rows of the next are built before one is planned,
-/// and travel while it is solved. A GPU solves beside all of that, and a CPU in turn.
+/// Follows the rounds through the pipeline. The rows of the next travel while one is solved. Beside
+/// a GPU they are also built and planned meanwhile, and on a CPU in turn.
 double compute_seconds(const Portion& portion, PhaseSeconds phases, bool on_gpu) {
   const std::vector<double>& fresh = portion.rows.fresh;
   const double passes = portion.passes();
@@ -45,20 +45,20 @@ double compute_seconds(const Portion& portion, PhaseSeconds phases, bool on_gpu)
   const double steps = passes * static_cast<double>(fresh.size());
   const double batches = portion.batches();
   const auto rows = [&](std::size_t step) { return fresh[step % fresh.size()] / passes; };
-  double built = phases["operator"] * rows(0);
-  double arrived = built + phases["update"] * rows(0);
+  double arrived = (phases["operator"] + phases["update"]) * rows(0);
+  double planned = 0;
   double solved = 0;
   double last_pass = 0;
   for (std::size_t step = 0; step < followed * fresh.size(); ++step) {
     if (step % fresh.size() == 0) last_pass = solved;
     const double next = static_cast<double>(step + 1) < steps ? rows(step + 1) : 0;
-    built = std::max(built, arrived) + phases["operator"] * next;
-    arrived = built + phases["update"] * next;
-    const double first_ready = built + (phases["plan"] + phases["load"]) / batches;
-    built += phases["plan"] / steps;
+    const double start = std::max(planned, arrived);
+    arrived = start + (phases["operator"] + phases["update"]) * next;
+    const double first_ready = start + (phases["plan"] + phases["load"]) / batches;
+    planned = start + phases["plan"] / steps;
     solved =
         std::max(std::max(solved, first_ready) + std::max(phases["solve"], phases["load"]) / steps,
-                 built + (phases["load"] + phases["solve"]) / batches);
+                 planned + (phases["load"] + phases["solve"]) / batches);
   }
   return solved + (passes - static_cast<double>(followed)) * (solved - last_pass);
 }

@@ -1,7 +1,7 @@
 #include <kokkr/base/device.hpp>
-#include <kokkr/cost/allowances.hpp>
 #include <kokkr/dense/dense_solver.hpp>
 #include <kokkr/dense/waves.hpp>
+#include <kokkr/device/courier.hpp>
 #include <kokkr/kkr/structure_constants.hpp>
 
 namespace kokkr::detail {
@@ -181,7 +181,7 @@ class KokkosDenseSolver final : public DenseSolver {
   }
 
   DenseBlocks solve(const DenseShape& shape, const Values& waves, const std::vector<Scalar>& all_t,
-                    bool own) const {
+                    bool own) {
     const Values t = values_from("kokkr::dense::t", all_t);
     const BlockStorage<double, DenseSpace> blocks(space_, "kokkr::dense::blocks", Operand::vector,
                                                   shape.blocks(), size_, size_, Initial::any);
@@ -197,7 +197,9 @@ class KokkosDenseSolver final : public DenseSolver {
       for (int i = 0; i < shape.sites; ++i)
         wanted.push_back(own ? shape.own(system, i) : shape.last_column(system, i));
     }
-    return {blocks.to_host(space_, wanted), residuals(g, blocks, t)};
+    auto* values = results_.take<Scalar>(wanted.size() * shape.elements());
+    blocks.to_host(space_, wanted, values);
+    return {values, residuals(g, blocks, t)};
   }
 
   std::vector<double> residuals(const FreeSpace& g, const BlockStorage<double, DenseSpace>& blocks,
@@ -227,6 +229,7 @@ class KokkosDenseSolver final : public DenseSolver {
   double bytes_, spare_bytes_;
   Tile tile_;
   Recycler arrays_;
+  PinnedBuffer<DenseSpace> results_;
   int size_ = 0, wave_lmax_ = 0;
   Array<Gaunt, DenseSpace> terms_;
   Array<int, DenseSpace> term_start_;

@@ -42,7 +42,7 @@ struct DenseBlocks {
   /// caller turns to LAPACK.
   bool holds(int system) const { return residuals[system] <= 1e-11; }
 
-  std::vector<Scalar> values;     // [system][site][L][L']
+  Scalar* values;                 // [system][site][L][L'], until the solver's next call
   std::vector<double> residuals;  // of one column of each system
 };
 

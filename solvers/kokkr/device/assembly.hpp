@@ -1,13 +1,10 @@
 // Builds the blocks of a Dyson equation where they are used. A CPU reads the rows in place. A GPU
-// gets their G_ref in parts of a bounded size, and each part adds its terms.
+// that has no room for all their G_ref gets it in parts, and each part adds its terms.
 #pragma once
-
-#include <unordered_map>
 
 #include <kokkr/block/kernel_lists.hpp>
 #include <kokkr/block/storage.hpp>
-#include <kokkr/device/courier.hpp>
-#include <kokkr/kkr/dyson.hpp>
+#include <kokkr/device/resident_rows.hpp>
 
 namespace kokkr::detail {
 
@@ -81,7 +78,7 @@ class Assembly {
     fence(space_);
   }
 
-  void build(const Elements& a, const Elements& b, Courier<Space>& courier,
+  void build(const Elements& a, const Elements& b, ResidentRows<Space>& resident,
              const ForEach& for_each) {
     const Batch& batch = dyson_.batch;
     AssembleLines<Real, Space> kernel{view_,
@@ -91,26 +88,25 @@ class Assembly {
                                       batch.members * count(batch.stencils),
                                       a,
                                       b};
-    const std::vector<Part> parts = on_host<Space> ? std::vector<Part>(1) : cut_parts();
-    for (const Part& part : parts) {
-      const auto sent = on_host<Space> ? Scalars() : send(part, courier, for_each);
-      kernel.is_first_part = &part == &parts.front();
-      kernel.is_last_part = &part == &parts.back();
+    const auto add_part = [&](bool is_first, bool is_last) {
+      kernel.is_first_part = is_first;
+      kernel.is_last_part = is_last;
       Kokkos::parallel_for("kokkr::assemble", lines_of(kernel.a_blocks + batch.b_entries.size()),
                            kernel);
       fence(space_);
-    }
+    };
+    if (on_host<Space>) return add_part(true, true);
+
+    std::vector<SharedValues> greens(lists_.size());
+    for (std::size_t k = 0; k < greens.size(); ++k) greens[k] = row(k).green;
+    resident.bring(greens, for_each, [&](bool is_first, bool is_last) {
+      for (std::size_t k = 0; k < greens.size(); ++k) lists_[k].green = resident.find(greens[k]);
+      upload(space_, lists_.data(), device_lists_);
+      add_part(is_first, is_last);
+    });
   }
 
  private:
-  using Scalars = Array<DysonBlocks::Value, Space>;
-  using Green = const std::vector<Scalar>*;
-
-  struct Part {
-    std::vector<Green> lists;
-    std::vector<std::size_t> starts{0};
-  };
-
   Range<Space> lines_of(std::size_t blocks) const {
     return {space_, 0, static_cast<std::ptrdiff_t>(blocks) * view_.size};
   }
@@ -120,9 +116,10 @@ class Assembly {
   }
 
   void send_own_values() {
-    std::vector<DysonBlocks::Value> all;
+    std::vector<DysonBlocks::Value> all(lists_.size() * row(0).own->size());
+    auto next = all.begin();
     for (std::size_t k = 0; k < lists_.size(); ++k) {
-      for (const Scalar value : *row(k).own) all.push_back({value.real(), value.imag()});
+      for (const Scalar value : *row(k).own) *next++ = {value.real(), value.imag()};
     }
     const DysonBlocks::Value* sent = readable_("own", all);
     for (std::size_t k = 0; k < lists_.size(); ++k)
@@ -131,48 +128,12 @@ class Assembly {
     view_.rows = device_lists_.data();
   }
 
-  /// Rows that share their G_ref have it sent once.
-  std::vector<Part> cut_parts() {
-    std::vector<Part> parts(1);
-    for (std::size_t k = 0; k < lists_.size(); ++k) {
-      const Green green = row(k).green.get();
-      std::vector<std::size_t>& users = users_[green];
-      users.push_back(k);
-      if (users.size() > 1) continue;
-      const std::size_t taken = parts.back().starts.back();
-      if (taken > 0 && (taken + green->size()) * sizeof(Scalar) > staged_bytes)
-        parts.emplace_back();
-      parts.back().lists.push_back(green);
-      parts.back().starts.push_back(parts.back().starts.back() + green->size());
-    }
-    return parts;
-  }
-
-  Scalars send(const Part& part, Courier<Space>& courier, const ForEach& for_each) {
-    Scalars sent =
-        uninitialized<DysonBlocks::Value>(space_, "kokkr::assembly::green", part.starts.back());
-    auto* buffer = courier.template buffer<Scalar>(sent.size());
-    for_each(count(part.lists), [&](int k) {
-      std::copy(part.lists[k]->begin(), part.lists[k]->end(), buffer + part.starts[k]);
-    });
-    courier.deliver(sent);
-
-    for (DysonBlocks::Lists& lists : lists_) lists.green = {};
-    for (int k = 0; k < count(part.lists); ++k) {
-      for (const std::size_t user : users_.at(part.lists[k]))
-        lists_[user].green = {&sent.data()[part.starts[k]].re};
-    }
-    upload(space_, lists_.data(), device_lists_);
-    return sent;
-  }
-
   const Space& space_;
   const Dyson& dyson_;
   KernelLists<Space> readable_;
   std::vector<DysonBlocks::Lists> lists_;
   DysonBlocks view_;
   Array<DysonBlocks::Lists, Space> device_lists_;
-  std::unordered_map<Green, std::vector<std::size_t>> users_;
 };
 
 }  // namespace kokkr::detail

@@ -14,6 +14,11 @@ struct Lane {
   Recycler arrays;
 };
 
+Capacity limited(Capacity capacity, double max_bytes) {
+  capacity.memory.free_on_device = std::min(capacity.memory.free_on_device, max_bytes);
+  return capacity;
+}
+
 /// One lane loads batches, while the other solves them.
 template <class Real, class Space>
 class KokkosMachine final : public Machine {
@@ -27,16 +32,15 @@ class KokkosMachine final : public Machine {
         loading{new_stream(space, Priority::urgent), {}},
         solving{new_stream(space), {}},
         courier(*loading.space, turns),
-        capacity_(capacity),
-        spare_bytes_(capacity.dense_bytes()) {
-    capacity_.memory.free_on_device = std::min(capacity.memory.free_on_device, max_bytes);
-  }
+        resident_rows(*loading.space, courier, limited(capacity, max_bytes).memory.row_bytes()),
+        capacity_(limited(capacity, max_bytes)),
+        spare_bytes_(capacity.memory.dense_bytes()) {}
 
   std::unique_ptr<System> new_system(const MatrixShape& a) override;
 
   DenseSolver* dense_solver() override {
     if (!on_host<Space> && !dense_)
-      dense_ = make_dense_solver(capacity_.dense_bytes(), spare_bytes_, tile);
+      dense_ = make_dense_solver(capacity_.memory.dense_bytes(), spare_bytes_, tile);
     return dense_.get();
   }
 
@@ -82,6 +86,7 @@ class KokkosMachine final : public Machine {
   Tile tile;
   Lane<Space> loading, solving;
   Courier<Space> courier;
+  ResidentRows<Space> resident_rows;
 
  private:
   Capacity capacity_;
@@ -102,12 +107,10 @@ class KokkosSystem final : public System {
     batch_.reset();  // so that its arrays serve again
     const Recycler::Use use(machine_.loading.arrays);
     const Space& space = *machine_.loading.space;
-    batch_.reset(new Sources{{space, &Access::shape(a_), x, {machine_.tile, member}},
-                             new_vector(space, b),
-                             {},
-                             {},
-                             false,
-                             {}});
+    Plan<Real, Space> planned(space, &Access::shape(a_), x, {machine_.tile, member});
+    Spread spread(space, planned, b);
+    batch_.reset(new Sources{
+        std::move(planned), std::move(spread), new_vector(space, b), {}, {}, false, {}});
   }
 
   void set(Part part, const MakeBlock& make) override {
@@ -124,7 +127,8 @@ class KokkosSystem final : public System {
     const Recycler::Use use(machine_.loading.arrays);
     const Space& space = *machine_.loading.space;
     Assembly<Real, Space> assembly(space, dyson);
-    assembly.build(a_.elements(), batch_->b.elements(), machine_.courier, machine_.for_each());
+    assembly.build(a_.elements(), batch_->b.elements(), machine_.resident_rows,
+                   machine_.for_each());
     if (dyson.batch.walls.empty()) return;
     const VectorShape& x = batch_->plan.vector;
     batch_->diagonal = new_vector(space, {x.pattern, x.block_rows, 1});
@@ -138,6 +142,7 @@ class KokkosSystem final : public System {
     const Space& space = *machine_.solving.space;
     batch_->x = new_vector(space, batch_->plan.vector);
     batch_->engine = DeviceEngine<Real, Space>::make(space, batch_->plan, Initial::any);
+    batch_->engine->expect(batch_->spread);
     batch_->engine->bind(a_, batch_->b, *batch_->x);
     if (batch_->diagonal) batch_->engine->bind_diagonal(*batch_->diagonal, batch_->adds_diagonal);
     batch_->engine->reserve(rounding);
@@ -155,6 +160,7 @@ class KokkosSystem final : public System {
 
   struct Sources {
     Plan<Real, Space> plan;
+    Spread<Space> spread;
     Vector b;
     std::optional<Vector> x, diagonal;
     bool adds_diagonal;

@@ -14,9 +14,6 @@ struct Capacity {
 
   /// That are on the device at one time.
   int systems() const { return loads_beside ? batches_on_gpu : 1; }
-
-  /// For a DenseSolver, beside the batches.
-  double dense_bytes() const { return (memory.free_on_device - memory.device_bytes()) / 2; }
 };
 
 /// A CPU gains from its caches. Its one memory has a part for the batch, and a part for the rows,

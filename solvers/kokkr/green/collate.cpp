@@ -125,25 +125,28 @@ class Collation {
   }
 
   GreenSlab make_slab(const RecordStore& store, int spin, Interval energies) {
-    const Records sums = sum_k_points(fetch(store.read(spin, energies)), energies);
-    GreenSlab slab{{}, spin, energies, sums.heads};
-
+    GreenSlab slab{{}, spin, energies, {}};
+    const std::size_t entries = energies.size() * sources_.size();
     std::vector<Scalar> traces;
-    for (std::size_t entry = 0; entry < sums.heads.size(); ++entry) {
-      const Record& head = sums.heads[entry];
-      slab.residual.push_back(head.residual);
-      slab.error_estimate.push_back(head.error_estimate);
-      slab.applications.push_back(head.applications);
-      slab.dos_error.push_back(head.zone_error + head.cluster_error);
-      slab.status.push_back(judge(head, charge_errors_[entry % sources_.size()]));
-      int& zone_sites = observables_.sites.zone_sites[entry % sources_.size()];
-      zone_sites = std::max(zone_sites, head.zone_sites);
-      const Scalar* values = &sums.values[entry * layout_.size];
-      traces.insert(traces.end(), values, values + layout_.green);
-      slab.green.insert(slab.green.end(), values + layout_.green, values + layout_.off_diagonal);
-      slab.off_diagonal.insert(slab.off_diagonal.end(), values + layout_.off_diagonal,
-                               values + layout_.size);
-    }
+    slab.green.reserve(entries * (layout_.off_diagonal - layout_.green));
+    slab.off_diagonal.reserve(entries * (layout_.size - layout_.off_diagonal));
+    sum_k_points(fetch(store.read(spin, energies)), entries,
+                 [&](const Record& head, const Scalar* values) {
+                   const std::size_t source = slab.heads.size() % sources_.size();
+                   slab.heads.push_back(head);
+                   slab.residual.push_back(head.residual);
+                   slab.error_estimate.push_back(head.error_estimate);
+                   slab.applications.push_back(head.applications);
+                   slab.dos_error.push_back(head.zone_error + head.cluster_error);
+                   slab.status.push_back(judge(head, charge_errors_[source]));
+                   int& zone_sites = observables_.sites.zone_sites[source];
+                   zone_sites = std::max(zone_sites, head.zone_sites);
+                   traces.insert(traces.end(), values, values + layout_.green);
+                   slab.green.insert(slab.green.end(), values + layout_.green,
+                                     values + layout_.off_diagonal);
+                   slab.off_diagonal.insert(slab.off_diagonal.end(), values + layout_.off_diagonal,
+                                            values + layout_.size);
+                 });
     observables_.add(slab, traces);
     return slab;
   }
@@ -173,16 +176,19 @@ class Collation {
   }
 
   /// Sends each record to the rank that has its source.
-  std::vector<Records> fetch(Records held) const {
+  std::vector<Records> fetch(std::vector<Records> pieces) const {
+    if (world_.size() == 1) return pieces;
     Parcels<Record> heads(world_.size());
     Parcels<Scalar> values(world_.size());
-    for (std::size_t k = 0; k < held.heads.size(); ++k) {
-      const int rank = reporter_[held.heads[k].source];
-      heads[rank].push_back(held.heads[k]);
-      const Scalar* first = &held.values[k * layout_.size];
-      values[rank].insert(values[rank].end(), first, first + layout_.size);
+    for (Records& held : pieces) {
+      for (std::size_t k = 0; k < held.heads.size(); ++k) {
+        const int rank = reporter_[held.heads[k].source];
+        heads[rank].push_back(held.heads[k]);
+        const Scalar* first = &held.values[k * layout_.size];
+        values[rank].insert(values[rank].end(), first, first + layout_.size);
+      }
+      held = {};
     }
-    held = {};
     heads = world_.all_to_all(std::move(heads));
     values = world_.all_to_all(std::move(values));
     std::vector<Records> parcels(world_.size());
@@ -191,8 +197,11 @@ class Collation {
     return parcels;
   }
 
-  /// Gives [energy][source]. The terms go in the order of the points, whoever solved them.
-  Records sum_k_points(const std::vector<Records>& parcels, Interval energies) const {
+  /// Hands on so many sums, as [energy][source]. The terms go in the order of the points, whoever
+  /// solved them.
+  template <class Take>
+  void sum_k_points(const std::vector<Records>& parcels, std::size_t entries,
+                    const Take& take) const {
     std::vector<std::pair<const Record*, const Scalar*>> terms;
     for (const Records& parcel : parcels) {
       for (std::size_t k = 0; k < parcel.heads.size(); ++k)
@@ -204,21 +213,22 @@ class Collation {
     std::sort(terms.begin(), terms.end(),
               [&](const auto& a, const auto& b) { return key(a.first) < key(b.first); });
 
-    Records sums;
-    for (const auto& [head, values] : terms) {
-      if (sums.heads.empty() || sums.heads.back().energy != head->energy ||
-          sums.heads.back().source != head->source) {
-        sums.heads.push_back(*head);
-        sums.values.insert(sums.values.end(), values, values + layout_.size);
-      } else if (head->rung == sums.heads.back().rung) {
-        sums.heads.back().absorb(*head);
-        Scalar* sum = &sums.values[sums.values.size() - layout_.size];
-        std::transform(values, values + layout_.size, sum, sum, std::plus<>());
+    std::vector<Scalar> values;
+    std::size_t taken = 0;
+    auto term = terms.begin();
+    for (; term != terms.end() && taken < entries; ++taken) {
+      Record sum = *term->first;
+      values.assign(term->second, term->second + layout_.size);
+      while (++term != terms.end() && term->first->energy == sum.energy &&
+             term->first->source == sum.source) {
+        if (term->first->rung != sum.rung) continue;
+        sum.absorb(*term->first);
+        std::transform(values.begin(), values.end(), term->second, values.begin(), std::plus<>());
       }
+      take(sum, values.data());
     }
-    if (sums.heads.size() != energies.size() * sources_.size())
+    if (taken != entries || term != terms.end())
       throw ResourceError("some results are missing; has the checkpoint been changed?");
-    return sums;
   }
 
   Observables& observables_;

@@ -29,14 +29,16 @@ Passes cut_passes(const RankPlan& plan, const BatchLimits& limits, const Assignm
   return passes;
 }
 
-Feeder::Feeder(const Call& call, Passes passes, OperatorUpdate& update, std::function<void()> check)
+Feeder::Feeder(const Call& call, Passes passes, OperatorUpdate& update, Crew::Task check,
+               Crew::Task adopt)
     : call_(call),
       passes_(std::move(passes)),
       update_(update),
       check_(std::move(check)),
       rounds_(count(call.plan.timetable.rounds)),
       cost_left_(call.work.cost),
-      fitting_(call.limits.sources()) {
+      fitting_(call.limits.sources()),
+      building_(std::move(adopt)) {
   for (const std::vector<int>& pass : passes_) {
     double cost = 0;
     for (const int point : pass) cost += call.work.all[point].cost;
@@ -73,6 +75,7 @@ bool Feeder::advance() {
   const int steps = count(passes_) * rounds_;
   while (left_.size() == 0 && step_ + 1 < steps) {
     if (++step_ == 0) start_update(0);
+    building_.finish();
     {
       const Phases::Activity waiting(call_.phases, "wait_for_rows");
       wait_until([&] {
@@ -81,7 +84,7 @@ bool Feeder::advance() {
       });
     }
     update_.finish();
-    if (step_ + 1 < steps) start_update(step_ + 1);
+    if (step_ + 1 < steps) building_.start([this, next = step_ + 1] { start_update(next); });
     left_ = call_.plan.timetable.rounds[step_ % rounds_].sources;
   }
   return left_.size() > 0;
@@ -124,8 +127,7 @@ std::optional<Job> Feeder::make_job(Interval range, bool for_helper) {
              {planned->batch, plan.geometry.options.block_size(), std::move(members),
               update_.rows(planned->batch.types)},
              pass,
-             cost,
-             nullptr};
+             cost};
 }
 
 }  // namespace kokkr::detail

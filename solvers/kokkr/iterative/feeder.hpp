@@ -4,6 +4,8 @@
 
 #include <kokkr/device/machine.hpp>
 #include <kokkr/iterative/operator_update.hpp>
+#include <kokkr/krylov/stopping.hpp>
+#include <kokkr/parallel/crew.hpp>
 
 namespace kokkr::detail {
 
@@ -13,19 +15,24 @@ struct Job {
   Dyson dyson;
   std::vector<int> points;  // as the members count them
   double cost;
-  std::unique_ptr<System> system;  // once it is loaded
+  // Once it is loaded:
+  std::unique_ptr<System> system = nullptr;
+  std::vector<Scalar> constants = {};
 };
 
 /// Assembles A, B and the wall on the machine.
 void load_job(Job& job, Machine& machine, const GreenOptions& options);
 
 struct Solved {
-  Records records;
-  double flops;
+  Forms forms;
+  std::vector<Scalar> walls, needed_x;  // X^T D X of each column; see Dyson::needed_blocks
 };
 
-/// `progress` gets the part of it that seems done, and may end it by an exception.
-Solved solve_job(const Call& call, const Job& job, const std::function<void(double)>& progress);
+/// Unloads it too. `progress` gets the part of it that seems done, and may end it by an exception.
+Solved solve_job(const Call& call, Job& job, const std::function<void(double)>& progress);
+
+/// Sums the k-points of each point and source.
+Records to_records(const Call& call, const Job& job, const Solved& solved);
 
 using Passes = std::vector<std::vector<int>>;
 
@@ -35,8 +42,10 @@ Passes cut_passes(const RankPlan& plan, const BatchLimits& limits, const Assignm
 
 class Feeder {
  public:
-  /// `check` is called while it waits for other ranks, and may throw.
-  Feeder(const Call& call, Passes passes, OperatorUpdate& update, std::function<void()> check);
+  /// `check` is called while it waits for other ranks, and may throw. With `adopt`, the next
+  /// round's rows are built as an errand.
+  Feeder(const Call& call, Passes passes, OperatorUpdate& update, Crew::Task check,
+         Crew::Task adopt);
 
   /// One within the limits. With `max_cost` it is a helper's, and costs no more unless even one
   /// source does. Nothing when the work is done.
@@ -55,11 +64,12 @@ class Feeder {
   Call call_;
   Passes passes_;
   OperatorUpdate& update_;
-  std::function<void()> check_;
+  Crew::Task check_;
   int rounds_, step_ = -1;  // pass * rounds + round
   Interval left_;           // of this round's sources
   double cost_left_, source_cost_ = 0;
   int fitting_;  // the most sources whose operator is likely to fit
+  Errands building_;
 };
 
 }  // namespace kokkr::detail

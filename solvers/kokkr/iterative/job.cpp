@@ -2,7 +2,6 @@
 #include <kokkr/iterative/feeder.hpp>
 #include <kokkr/iterative/rounding.hpp>
 #include <kokkr/kkr/truncation.hpp>
-#include <kokkr/krylov/stopping.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -62,9 +61,10 @@ void estimate(const Call& call, const Job& job, int column, const Scalar* block,
   }
 }
 
-/// Sums the k-points of each point and source.
-Records to_records(const Call& call, const Job& job, const Forms& forms,
-                   const std::vector<Scalar>& walls, const std::vector<Scalar>& off_diagonal) {
+}  // namespace
+
+Records to_records(const Call& call, const Job& job, const Solved& solved) {
+  const Forms& forms = solved.forms;
   const Geometry& geometry = call.plan.geometry;
   const GreenOptions& options = geometry.options;
   const RecordLayout layout(options);
@@ -72,7 +72,10 @@ Records to_records(const Call& call, const Job& job, const Forms& forms,
   const int size = options.block_size();
   std::map<std::pair<int, int>, std::size_t> numbers;
   const std::vector<double> cluster_errors = job.dyson.cluster_errors();
+  const std::vector<Scalar> off_diagonal =
+      job.dyson.off_diagonal(solved.needed_x, options.off_diagonal_sites);
   Records records;
+  records.values.reserve(job.points.size() * job.planned->sources.size() * layout.size);
   for (int column = 0; column < count(job.dyson.batch.columns); ++column) {
     const auto [member, zone] = job.dyson.batch.columns[column];
     const auto [point, k_point] = job.dyson.members[member];
@@ -95,7 +98,8 @@ Records to_records(const Call& call, const Job& job, const Forms& forms,
     record.status = worst.outcome;
     record.residual = worst.residual;
     record.error_estimate = forms.error[column];
-    estimate(call, job, column, block, &walls[static_cast<std::size_t>(column) * size], record);
+    estimate(call, job, column, block, &solved.walls[static_cast<std::size_t>(column) * size],
+             record);
     record.cluster_error = cluster_errors[column] * std::abs(record.dos);
     for (double* term :
          {&record.error_estimate, &record.dos, &record.zone_error, &record.cluster_error})
@@ -113,8 +117,6 @@ Records to_records(const Call& call, const Job& job, const Forms& forms,
   return records;
 }
 
-}  // namespace
-
 void load_job(Job& job, Machine& machine, const GreenOptions& options) {
   const Batch& batch = job.dyson.batch;
   const int size = job.dyson.block_size;
@@ -124,19 +126,19 @@ void load_job(Job& job, Machine& machine, const GreenOptions& options) {
   job.system = machine.new_system({batch.a, size, {batch.a_stencil, batch.members}});
   job.system->plan({batch.b, size, size}, {batch.x, size, size}, member);
   job.system->assemble(job.dyson, absorbs(options));
+  job.constants = job.dyson.constants();
 }
 
-Solved solve_job(const Call& call, const Job& job, const std::function<void(double)>& progress) {
+Solved solve_job(const Call& call, Job& job, const std::function<void(double)>& progress) {
   const GreenOptions& options = call.plan.geometry.options;
   const double accuracy = call.request.refinement.accuracy;
   const bool rounds =
       call.limits.can_round() && rounding_pays(call.request.energies.points, accuracy);
   Engine& engine = job.system->engine(rounds ? Rounding::allowed : Rounding::never);
-  const Forms forms = iterate(options, accuracy, engine, job.dyson.constants(), progress);
-  const std::vector<Scalar> x = job.system->solution(job.dyson.needed_blocks());
-  return {to_records(call, job, forms, engine.diagonal_forms(),
-                     job.dyson.off_diagonal(x, options.off_diagonal_sites)),
-          forms.report.flops};
+  Solved solved{iterate(options, accuracy, engine, job.constants, progress),
+                engine.diagonal_forms(), job.system->solution(job.dyson.needed_blocks())};
+  job.system.reset();
+  return solved;
 }
 
 }  // namespace kokkr::detail

@@ -17,7 +17,8 @@ class Pipeline {
         store_(call.request.store),
         effort_(call.request.effort),
         update_(call, mailbox),
-        feeder_(call, std::move(passes), update_, [this] { check(); }) {}
+        feeder_(
+            call, std::move(passes), update_, [this] { check(); }, adoption()) {}
 
   void run() {
     if (!setting_.machine->capacity().loads_beside) {
@@ -27,9 +28,16 @@ class Pipeline {
     std::vector<Crew::Task> tasks{[&] { drive(); }, [&] { plan(); }, [&] { load(); }};
     if (setting_.helper != nullptr) tasks.emplace_back([&] { help(); });
     crew_.run(tasks);
+    keeping_.finish();
   }
 
  private:
+  /// Beside a GPU, the host's work has threads of its own.
+  Crew::Task adoption() const {
+    if (!setting_.machine->capacity().loads_beside) return nullptr;
+    return [this] { setting_.machine->adopt_thread(HostThreads::Niceness::feeder); };
+  }
+
   void check() {
     update_.arrived();
     if (crew_.failed() || setting_.stop(batches_) || update_.alarmed()) throw Interrupted();
@@ -42,7 +50,7 @@ class Pipeline {
     return job;
   }
 
-  void solve(const Job& job) {
+  void solve(Job job) {
     std::optional<Phases::Activity> activity(std::in_place, setting_.phases, "wait_for_gpu");
     GpuTurns* turns = setting_.placement.turns;
     std::optional<HeldTurn> turn(std::in_place, turns != nullptr ? &turns->kernels : nullptr);
@@ -54,17 +62,23 @@ class Pipeline {
     });
     turn.reset();
     activity.emplace(setting_.phases, "checkpoint");
-    keep(Share::Side::worker, std::move(solved), job.cost, watch.seconds());
+    note(Share::Side::worker, solved, job.cost, watch.seconds());
+    keeping_.start([this, job = std::move(job), solved = std::move(solved)] { keep(job, solved); });
   }
 
-  void keep(Share::Side side, Solved solved, double cost, double seconds) {
+  void note(Share::Side side, const Solved& solved, double cost, double seconds) {
     share_.record(side, cost, seconds);
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(effort_mutex_);
     done_ = done_ + cost;
     batches_ = ++effort_.batches;
-    effort_.flops += solved.flops;
-    if (side == Share::Side::helper) effort_.helper_flops += solved.flops;
-    store_.add(std::move(solved.records));
+    effort_.flops += solved.forms.report.flops;
+    if (side == Share::Side::helper) effort_.helper_flops += solved.forms.report.flops;
+  }
+
+  void keep(const Job& job, const Solved& solved) {
+    Records records = to_records(call_, job, solved);
+    const std::lock_guard lock(store_mutex_);
+    store_.add(std::move(records));
   }
 
   // Each of these four has a thread.
@@ -74,7 +88,7 @@ class Pipeline {
       const Phases::Activity waiting(setting_.phases, "wait_for_batch");
       return for_gpu_.take();
     };
-    while (std::optional<Job> job = take()) solve(*job);
+    while (std::optional<Job> job = take()) solve(std::move(*job));
   }
 
   void load() {
@@ -108,8 +122,9 @@ class Pipeline {
       const Phases::Activity helping(setting_.phases, "solve_on_cpu");
       const Stopwatch watch;
       load_job(*job, *setting_.helper, options_);
-      Solved solved = solve_job(call_, *job, [&](double /*share*/) { check_crew(); });
-      keep(Share::Side::helper, std::move(solved), job->cost, watch.seconds());
+      const Solved solved = solve_job(call_, *job, [&](double /*share*/) { check_crew(); });
+      note(Share::Side::helper, solved, job->cost, watch.seconds());
+      keep(*job, solved);
     }
   }
 
@@ -129,9 +144,10 @@ class Pipeline {
   Handover<Job> for_gpu_{[this] { check(); }};
   Handover<Job> planned_{[this] { check_crew(); }}, for_helper_{[this] { check_crew(); }};
   Share share_;
-  std::mutex mutex_;  // of the store and the effort
+  std::mutex effort_mutex_, store_mutex_;
   std::atomic<double> done_ = 0;
   std::atomic<int> batches_ = effort_.batches;
+  Errands keeping_{adoption()};  // last, so that even after a stop all that was solved is kept
 };
 
 }  // namespace

@@ -18,9 +18,11 @@ std::vector<Round> cut_rounds(int sources, int batch_sources, Communicator& worl
   const int batches = divide_up(sources, batch_sources);
   const auto number =
       static_cast<int>(world.reduce(std::clamp(batches, 1, max_rounds), Reduction::greatest));
+  // The first is a short one, since nothing hides the building of its rows.
   const auto start = [&](std::int64_t round) {
-    return static_cast<int>(divide_up<std::int64_t>(round * batches, number) * sources /
-                            std::max(1, batches));
+    const std::int64_t before = batches < number ? divide_up<std::int64_t>(round * batches, number)
+                                                 : round * batches / number;
+    return static_cast<int>(before * sources / std::max(1, batches));
   };
   std::vector<Round> rounds(number);
   for (int round = 0; round < number; ++round)
@@ -34,6 +36,18 @@ struct Survey {
   double widest_zone = 0;
 };
 
+/// Or a few more.
+NeighbourSearch::Ball sites_in_zone(const Geometry& geometry, int site) {
+  const GreenOptions& options = geometry.options;
+  // zone_of refuses, before any work, a zone that is too small for the off-diagonal blocks.
+  if (!options.sums_k_points() && !options.zone_radius && options.off_diagonal_sites == 0)
+    return geometry.search.ball_of(site, options.zone_sites.value());
+  const Zone zone = zone_of(geometry, site);
+  NeighbourSearch::Ball ball{{}, zone.radius};
+  for (const Image& atom : zone.atoms) ball.sites.push_back(atom.site);
+  return ball;
+}
+
 Survey survey_zones(const Geometry& geometry, const std::vector<int>& sources,
                     const std::vector<Round>& rounds, const ForEach& for_each) {
   std::vector<Rounds> round_of;
@@ -42,10 +56,10 @@ Survey survey_zones(const Geometry& geometry, const std::vector<int>& sources,
   std::vector<std::atomic<Rounds>> uses(geometry.structure.sites());
   std::vector<double> radii(sources.size() + 1);
   for_each(count(sources), [&](int k) {
-    const Zone zone = zone_of(geometry, geometry.site_of(sources[k]));
+    const NeighbourSearch::Ball zone = sites_in_zone(geometry, geometry.site_of(sources[k]));
     radii[k] = zone.radius;
-    for (const Image& atom : zone.atoms) {
-      if ((uses[atom.site] & round_of[k]) == 0) uses[atom.site] |= round_of[k];
+    for (const int site : zone.sites) {
+      if ((uses[site] & round_of[k]) == 0) uses[site] |= round_of[k];
     }
   });
   Survey survey{{}, {}, *std::max_element(radii.begin(), radii.end())};

@@ -10,6 +10,18 @@ constexpr double resolution = 1e-10;
 /// Bounds the memory of the neighbour lists.
 constexpr int sites_at_once = 4096;
 
+std::vector<long long> key_of(const ClusterShape& shape) {
+  std::vector<long long> key;
+  key.reserve(4 * shape.barriers.size() + 3 * shape.outside.size());
+  for (const auto& [at, radius] : shape.barriers) {
+    for (const double x : {at.x, at.y, at.z, radius}) key.push_back(std::llround(x / resolution));
+  }
+  for (const Vector3& at : shape.outside) {
+    for (const double x : {at.x, at.y, at.z}) key.push_back(std::llround(x / resolution));
+  }
+  return key;
+}
+
 }  // namespace
 
 void Clusters::add(const std::vector<int>& sites, const ForEach& for_each) {
@@ -19,14 +31,20 @@ void Clusters::add(const std::vector<int>& sites, const ForEach& for_each) {
   }
   for (int first = 0; first < count(fresh); first += sites_at_once) {
     std::vector<std::vector<Neighbour>> found(std::min(sites_at_once, count(fresh) - first));
-    std::vector<std::vector<Vector3>> outside(found.size());
-    for_each(count(found), [&](int k) {
-      found[k] = neighbours(fresh[first + k]);
-      outside[k] = left_out(fresh[first + k], count(found[k]));
-    });
+    for_each(count(found), [&](int k) { found[k] = neighbours(fresh[first + k]); });
     find_radii(found, for_each);
+    std::vector<ClusterShape> shapes(found.size());
+    std::vector<std::vector<long long>> keys(found.size());
+    for_each(count(found), [&](int k) {
+      const std::vector<Neighbour> atoms = std::move(found[k]);
+      std::vector<Image>& images = clusters_.at(fresh[first + k]).images;
+      images.reserve(atoms.size());
+      for (const Neighbour& atom : atoms) images.push_back(atom.image);
+      shapes[k] = shape_of(fresh[first + k], atoms);
+      keys[k] = key_of(shapes[k]);
+    });
     for (int k = 0; k < count(found); ++k)
-      classify(fresh[first + k], found[k], std::move(outside[k]));
+      classify(fresh[first + k], std::move(shapes[k]), std::move(keys[k]));
   }
 }
 
@@ -62,22 +80,18 @@ void Clusters::find_radii(const std::vector<std::vector<Neighbour>>& clusters,
   });
 }
 
-void Clusters::classify(int site, const std::vector<Neighbour>& atoms,
-                        std::vector<Vector3> outside) {
+ClusterShape Clusters::shape_of(int site, const std::vector<Neighbour>& atoms) const {
+  ClusterShape shape{{}, left_out(site, count(atoms))};
+  shape.barriers.reserve(atoms.size());
+  for (const Neighbour& atom : atoms)
+    shape.barriers.push_back({atom.displacement, radii_.at(atom.image.site)});
+  return shape;
+}
+
+void Clusters::classify(int site, ClusterShape found, std::vector<long long> key) {
   Cluster& cluster = clusters_.at(site);
-  std::vector<Barrier> barriers;
-  std::vector<long long> key;
-  for (const auto& [image, at, distance] : atoms) {
-    cluster.images.push_back(image);
-    barriers.push_back({at, radii_.at(image.site)});
-    for (const double x : {at.x, at.y, at.z, barriers.back().radius})
-      key.push_back(std::llround(x / resolution));
-  }
-  for (const Vector3& at : outside) {
-    for (const double x : {at.x, at.y, at.z}) key.push_back(std::llround(x / resolution));
-  }
   const int shape = shape_numbers_.try_emplace(std::move(key), count(shapes_)).first->second;
-  if (shape == count(shapes_)) shapes_.push_back({std::move(barriers), std::move(outside)});
+  if (shape == count(shapes_)) shapes_.push_back(std::move(found));
   const int species = geometry_.structure.species[site];
   cluster.type = type_numbers_.try_emplace({shape, species}, count(types_)).first->second;
   if (cluster.type == count(types_)) types_.push_back({shape, species});

@@ -53,7 +53,8 @@ class Clusters {
   std::vector<Neighbour> neighbours(int site) const;
   std::vector<Vector3> left_out(int site, int inside) const;
   void find_radii(const std::vector<std::vector<Neighbour>>& clusters, const ForEach& for_each);
-  void classify(int site, const std::vector<Neighbour>& atoms, std::vector<Vector3> outside);
+  ClusterShape shape_of(int site, const std::vector<Neighbour>& atoms) const;
+  void classify(int site, ClusterShape found, std::vector<long long> key);
 
   const Geometry& geometry_;
   double unscreened_range_;

@@ -24,10 +24,13 @@ Zone zone_of(const Geometry& geometry, int site) {
     return zone;
   }
   zone.source = geometry.structure.home(site);
-  for (const Neighbour& atom :
-       geometry.options.zone_radius
-           ? geometry.search.within(site, *geometry.options.zone_radius + shell_width / 3)
-           : geometry.search.at_most(site, geometry.options.zone_sites.value())) {
+  const std::vector<Neighbour> near =
+      geometry.options.zone_radius
+          ? geometry.search.within(site, *geometry.options.zone_radius + shell_width / 3)
+          : geometry.search.at_most(site, geometry.options.zone_sites.value());
+  zone.atoms.reserve(near.size());
+  zone.distances.reserve(near.size());
+  for (const Neighbour& atom : near) {
     zone.atoms.push_back(atom.image.shifted(zone.source.translation));
     zone.distances.push_back(atom.distance);
     zone.radius = std::max(zone.radius, atom.distance);

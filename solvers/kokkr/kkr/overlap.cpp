@@ -28,21 +28,22 @@ using Atoms = std::map<int, FreeAtom>;  // by atomic number
 class Surroundings {
  public:
   Surroundings(const Structure& structure, const NeighbourSearch& search,
-               const std::vector<Species>& species, const std::vector<int>& sites) {
+               const std::vector<Species>& species, const std::vector<int>& sites,
+               const ForEach& for_each) {
+    constexpr int run = 64;
     const std::vector<int> sample = sample_of(sites, sampled_sites);
-    const int samples = count(sample);
-    for (const int site : sample) {
-      const std::vector<Neighbour> near =
-          search.in_any_order(structure.positions[site], atom_range);
-      const double nearest = search.nearest_distance(site);
-      nearest_ += nearest / samples;
-      for (const Neighbour& other : near) {
-        const int z = species[structure.species[other.image.site]].atomic_number;
-        if (other.distance > 0 && other.distance < 1.3 * nearest) ++(z > 0 ? bonds_ : gaps_);
-        if (other.distance == 0 || z == 0) continue;
-        Ring& ring = rings_[{z, std::lround(std::log(other.distance) / shell_spread)}];
-        ring.neighbours += 1.0 / samples;
-        ring.distances += other.distance / samples;
+    std::vector<Surroundings> parts(divide_up(count(sample), run), Surroundings());
+    for_each(count(parts), [&](int part) {
+      for (int k = part * run; k < std::min(count(sample), (part + 1) * run); ++k)
+        parts[part].add(structure, search, species, sample[k], 1.0 / count(sample));
+    });
+    for (const Surroundings& part : parts) {
+      nearest_ += part.nearest_;
+      bonds_ += part.bonds_;
+      gaps_ += part.gaps_;
+      for (const auto& [key, ring] : part.rings_) {
+        rings_[key].neighbours += ring.neighbours;
+        rings_[key].distances += ring.distances;
       }
     }
   }
@@ -81,7 +82,38 @@ class Surroundings {
     return potential;
   }
 
+  /// Of r V.
+  RadialTable table(double radius, int z, const Atoms& atoms, const ForEach& for_each) const {
+    constexpr int run = 50;
+    static_assert(table_points % run == 0);
+    RadialTable found{logarithmic_mesh(1e-5 * radius, radius, table_points),
+                      std::vector<double>(table_points)};
+    for_each(table_points / run, [&](int part) {
+      const int first = part * run;
+      const std::vector<double> radii(&found.radii[first], &found.radii[first] + run);
+      const std::vector<double> values = potential_at(radii, z, atoms);
+      for (int i = 0; i < run; ++i) found.values[first + i] = values[i] * radii[i];
+    });
+    return found;
+  }
+
  private:
+  Surroundings() = default;
+
+  void add(const Structure& structure, const NeighbourSearch& search,
+           const std::vector<Species>& species, int site, double weight) {
+    const double nearest = search.nearest_distance(site);
+    nearest_ += weight * nearest;
+    for (const Neighbour& other : search.in_any_order(structure.positions[site], atom_range)) {
+      const int z = species[structure.species[other.image.site]].atomic_number;
+      if (other.distance > 0 && other.distance < 1.3 * nearest) ++(z > 0 ? bonds_ : gaps_);
+      if (other.distance == 0 || z == 0) continue;
+      Ring& ring = rings_[{z, std::lround(std::log(other.distance) / shell_spread)}];
+      ring.neighbours += weight;
+      ring.distances += weight * other.distance;
+    }
+  }
+
   struct Ring {
     double neighbours = 0, distances = 0;
   };
@@ -118,16 +150,17 @@ void overlap_atoms(const Geometry& geometry, const std::vector<int>& wanted,
   std::vector<double> zeros(kinds.size());
   std::vector<double> volumes(kinds.size());
   std::vector<RadialTable> tables(kinds.size());
-  for_each(count(kinds), [&](int kind) {
+  const auto on_kind = [&](int kind, const ForEach& within) {
     const auto& [index, sites] = kinds[kind];
-    const Surroundings around(structure, geometry.search, species, sites);
+    const Surroundings around(structure, geometry.search, species, sites, within);
     const int z = species[index].atomic_number;
     const double radius = species[index].radius;
     if (z > 0) {
       // The space between touching spheres counts as a shell around each. Surfaces hardly count, so
       // that the zero is that of the bulk, and no stray atom moves it.
-      const double outer = std::min(MeanCell(geometry.search, sites).radius.value_or(radius),
-                                    most_open * around.nearest());
+      const double outer =
+          std::min(MeanCell(geometry.search, sites, within).radius.value_or(radius),
+                   most_open * around.nearest());
       const double inner = std::min({radius, around.nearest() / 2, 0.99 * outer});
       const double share = count(sites) * (std::pow(around.buried(), 4) + 1e-9);
       for (const auto& [r, weight] : gauss_legendre(8, inner, outer)) {
@@ -135,12 +168,17 @@ void overlap_atoms(const Geometry& geometry, const std::vector<int>& wanted,
         volumes[kind] += share * weight * r * r;
       }
     }
-    if (!std::binary_search(wanted.begin(), wanted.end(), index)) return;
-    RadialTable& table = tables[kind];
-    table.radii = logarithmic_mesh(1e-5 * radius, radius, table_points);
-    table.values = around.potential_at(table.radii, z, atoms);
-    for (int i = 0; i < table_points; ++i) table.values[i] *= table.radii[i];
+    if (std::binary_search(wanted.begin(), wanted.end(), index))
+      tables[kind] = around.table(radius, z, atoms, within);
+  };
+  // A kind with many sites gets all the threads.
+  const auto is_large = [&](int kind) { return count(kinds[kind].second) >= sampled_sites / 4; };
+  for_each(count(kinds), [&](int kind) {
+    if (!is_large(kind)) on_kind(kind, one_by_one);
   });
+  for (int kind = 0; kind < count(kinds); ++kind) {
+    if (is_large(kind)) on_kind(kind, for_each);
+  }
 
   const double zero = std::accumulate(zeros.begin(), zeros.end(), 0.0);
   const double volume = std::accumulate(volumes.begin(), volumes.end(), 0.0);

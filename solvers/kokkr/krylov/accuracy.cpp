@@ -13,6 +13,10 @@ namespace {
 /// measured from X = 0, and the largest later one both count, with these margins.
 constexpr double first_margin = 2.3, later_margin = 12;
 
+/// The later gain, over the first. A second look that allows for it is mostly the last. That pays
+/// in single precision, where a look costs more than two iterations.
+constexpr double usual_later_gain = 0.25;
+
 /// Smaller first gains come from terms that cancel, and need not last.
 constexpr double least_gain = 0.25;
 
@@ -67,10 +71,12 @@ class Estimator {
     }
     double norm = 0;
     double change = 0;
-    for (int k = 0; k < count(block_); ++k) {
-      block_[k] = constant_[k] + (form[k] + form[k % size_ * size_ + k / size_]) / 2.0;
-      norm += std::norm(block_[k]);
-      change += std::norm(block_[k] - earlier_[k]);
+    for (int i = 0, k = 0; i < size_; ++i) {
+      for (int j = 0; j < size_; ++j, ++k) {
+        block_[k] = constant_[k] + (form[k] + form[j * size_ + i]) / 2.0;
+        norm += std::norm(block_[k]);
+        change += std::norm(block_[k] - earlier_[k]);
+      }
     }
     norm_ = std::max(1.0, std::sqrt(norm));
     floor_ = rounding_floor * epsilon;
@@ -88,14 +94,7 @@ class Estimator {
 
   double squared_residual() const { return squared_residual_; }
 
-  double error() const {
-    if (squared_residual_ == 0) return floor_;
-    if (measurements_ == 0) return std::numeric_limits<double>::infinity();
-    double margin = margin_ * std::clamp(iterations_ / long_run, 1.0, 2.0);
-    if (rounded_) margin *= std::pow(std::clamp(iterations_ / long_rounded_run, 1.0, 3.0), 2);
-    const double gain = first_margin * first_gain_ + later_margin * later_gain_;
-    return floor_ + margin * gain * squared_residual_ / norm_;
-  }
+  double error() const { return error_with(later_gain_); }
 
   /// The first gain, measured from X = 0, says little about the last iterations.
   bool within(double accuracy) const {
@@ -104,11 +103,22 @@ class Estimator {
 
   /// The factor by which |R|^2 should fall before the next look.
   double next_look(double accuracy) const {
-    const double predicted = measurements_ > 0 ? accuracy / error() : 1;
+    const double later_gain =
+        measurements_ >= 2 || !rounded_ ? later_gain_ : usual_later_gain * first_gain_;
+    const double predicted = measurements_ > 0 ? accuracy / error_with(later_gain) : 1;
     return std::clamp(predicted, 1e-6, measurements_ >= 2 ? 0.7 : 0.5 / least_fall);
   }
 
  private:
+  double error_with(double later_gain) const {
+    if (squared_residual_ == 0) return floor_;
+    if (measurements_ == 0) return std::numeric_limits<double>::infinity();
+    double margin = margin_ * std::clamp(iterations_ / long_run, 1.0, 2.0);
+    if (rounded_) margin *= std::pow(std::clamp(iterations_ / long_rounded_run, 1.0, 3.0), 2);
+    const double gain = first_margin * first_gain_ + later_margin * later_gain;
+    return floor_ + margin * gain * squared_residual_ / norm_;
+  }
+
   int size_;
   double margin_;
   bool rounded_;  // at least at first
@@ -139,7 +149,7 @@ class Accuracy : public Criterion {
   Mask judge(Engine& engine, std::vector<Column>& columns) override {
     Mask open(columns.size());
     for (int c = 0; c < count(columns); ++c) open[c] = columns[c].open;
-    const std::vector<Scalar> forms = engine.corrected_forms(open);
+    const std::vector<Scalar>& forms = engine.corrected_forms(open);
     for (std::size_t s = 0; s < sources_.size(); ++s) {
       Column* first = &columns[s * size_];
       if (std::none_of(first, first + size_, [](const Column& c) { return c.open; })) continue;
@@ -151,6 +161,7 @@ class Accuracy : public Criterion {
 
   Forms results(SolveReport report) const {
     Forms forms{std::move(report), {}, {}};
+    forms.blocks.reserve(sources_.size() * block_size());
     for (const Estimator& source : sources_) {
       forms.blocks.insert(forms.blocks.end(), source.block().begin(), source.block().end());
       forms.error.push_back(source.error());

@@ -10,8 +10,8 @@ namespace kokkr::detail {
 template <class Real>
 struct MeasureRightHandSide : PlainStep<Real, 2> {
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
-    return [s = this, block = this->b_block[task.block], scale = this->scale(column)](
-               const auto& here, auto& sum) {
+    return [s = this, block = this->b_block(task), scale = this->scale(column)](const auto& here,
+                                                                                auto& sum) {
       const auto b = here.load(s->b, block);
       sum.add(0, magnitude(b));
       sum.add(1, squared_norm(scale * b));
@@ -56,16 +56,17 @@ struct Correct : PlainStep<Real, 0> {
 template <class Real>
 struct Start : ProductStep<Real, 3> {
   bool symmetric;
+  Packing packing;
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
-    return [s = this, block = this->b_block[task.block], scale = this->scale(column),
+    return [s = this, block = this->b_block(task), scale = this->scale(column),
             shadow = this->shadow(task, column)](const auto& here, const auto& a_x, auto& sum) {
       const auto w = scale * (here.load(s->b, block) - a_x);
       sum.add(0, squared_norm(w));
       sum.add(1, (s->symmetric ? w : shadow.at(here)) * w);
-      here.store(s->w, w);
+      here.store(s->w, w, s->packing);
       here.clear(s->u);
-      here.clear(s->v);
+      if (!s->symmetric) here.clear(s->v);
       here.clear(s->p);
       here.clear(s->d);
     };
@@ -76,10 +77,10 @@ struct Start : ProductStep<Real, 3> {
 template <class Real>
 struct LeaveResidual : ProductStep<Real, 0> {
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int /*column*/) const {
-    return [s = this, block = this->b_block[task.block]](const auto& here, const auto& a_x,
-                                                         auto& /*sum*/) {
-      here.store(s->scratch, here.load(s->b, block) - a_x);
-    };
+    return
+        [s = this, block = this->b_block(task)](const auto& here, const auto& a_x, auto& /*sum*/) {
+          here.store(s->scratch, here.load(s->b, block) - a_x);
+        };
   }
 };
 
@@ -91,7 +92,7 @@ struct MeasureResidual : ProductStep<Real, 1> {
   bool for_forms;
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
-    return [s = this, block = this->b_block[task.block], scale = this->scale(column)](
+    return [s = this, block = this->b_block(task), scale = this->scale(column)](
                const auto& here, const auto& a_x, auto& sum) {
       const auto b = here.load(s->b, block);
       const auto r = b - a_x;

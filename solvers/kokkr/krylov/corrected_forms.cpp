@@ -78,7 +78,7 @@ struct CorrectedForms {
 };
 
 template <class Real, class Space>
-std::vector<Scalar> corrected_forms(const Workspace<Real, Space>& workspace) {
+void corrected_forms(Workspace<Real, Space>& workspace, Scalar* forms) {
   using Kernel = CorrectedForms<Real, Space>;
   using Index = Kokkos::IndexType<std::ptrdiff_t>;
   const Space& space = workspace.space;
@@ -86,10 +86,10 @@ std::vector<Scalar> corrected_forms(const Workspace<Real, Space>& workspace) {
   const VectorShape& x = plan.vector;
   const int chunks = divide_up(plan.largest_zone, Kernel::chunk_blocks);
 
-  std::vector<Scalar> forms(static_cast<std::size_t>(x.scalar_columns()) * x.block_columns);
-  const auto form = uninitialized<Complex<double>>(space, "kokkr::forms", forms.size());
-  const auto partial =
-      uninitialized<Complex<double>>(space, "kokkr::partial_forms", forms.size() * chunks);
+  const std::size_t size = std::size_t{1} * x.scalar_columns() * x.block_columns;
+  if (workspace.forms.size() == 0)
+    workspace.forms = uninitialized<Complex<double>>(space, "kokkr::forms", size * (1 + chunks));
+  const Array<Complex<double>, Space> form(workspace.forms, std::pair(std::size_t{0}, size));
   const State<Real> state = workspace.state();
   const Kernel kernel{{x.block_rows, x.block_columns},
                       state.x,
@@ -98,7 +98,7 @@ std::vector<Scalar> corrected_forms(const Workspace<Real, Space>& workspace) {
                       plan.zone_block.data(),
                       state.running,
                       chunks,
-                      partial.data(),
+                      form.data() + size,
                       form.data()};
   Kokkos::parallel_for(
       "kokkr::corrected_forms",
@@ -108,12 +108,10 @@ std::vector<Scalar> corrected_forms(const Workspace<Real, Space>& workspace) {
   Kokkos::parallel_for(
       "kokkr::sum_forms",
       Kokkos::RangePolicy<Space, Index, typename Kernel::OverZone>(space, 0, form.size()), kernel);
-  download(space, form, reinterpret_cast<Complex<double>*>(forms.data()));
-  return forms;
+  download(space, form, reinterpret_cast<Complex<double>*>(forms));
 }
 
-#define KOKKR_FORMS(name, Real, Space) \
-  template std::vector<Scalar> name(const Workspace<Real, Space>&);
+#define KOKKR_FORMS(name, Real, Space) template void name(Workspace<Real, Space>&, Scalar*);
 KOKKR_FOR_EACH_TYPE(KOKKR_FORMS, corrected_forms)
 
 }  // namespace kokkr::detail

@@ -11,20 +11,22 @@ namespace kokkr::detail {
 namespace {
 
 /// Iterations until the host looks again. A look leaves a GPU idle for a moment, and an iteration
-/// after the last column has halted costs a tenth of a real one. So the looks come closer towards
-/// the end, as the pace so far predicts it, unless the kernels are tiny.
+/// after the last column has halted costs a tenth of a real one. So the next look comes shortly
+/// before the end, as the pace so far predicts it, unless the kernels are tiny.
 int look_interval(const std::vector<Control>& controls, double elements) {
   constexpr double longest = 16;
   constexpr double elements_worth_a_look = 1e7;
   double interval = std::max(1.0, elements_worth_a_look / elements);
-  for (const Control& control : controls) {
+  const std::size_t sample_stride = 1 + controls.size() / 256;
+  for (std::size_t c = 0; c < controls.size(); c += controls[c].active != 0 ? sample_stride : 1) {
+    const Control& control = controls[c];
     if (control.active == 0) continue;
     const bool moving = control.iterations > 0 && control.estimate < 1;
     const double to_target =
         moving ? control.iterations * (std::log(control.target) / std::log(control.estimate) - 1)
                : longest;
-    interval =
-        std::max(interval, std::min<double>(control.limit - control.iterations, to_target / 2));
+    interval = std::max(interval,
+                        std::min<double>(control.limit - control.iterations, 0.7 * to_target + 1));
   }
   return static_cast<int>(std::min(longest, interval));
 }
@@ -45,8 +47,9 @@ template <class Real, class Space>
 void begin_recurrences(Workspace<Real, Space>& workspace, Method method,
                        const BlockVector<Real, Space>* x, std::vector<Control>& controls) {
   const bool symmetric = method == Method::sqmr;
-  workspace.run("kokkr::start", Start<Real>{{workspace.state()}, symmetric}, x,
-                Begin<Real>{workspace.columns()});
+  const Packing packing = workspace.a_in_halves ? Packing::for_norm(1) : Packing();
+  workspace.run_and_sum("kokkr::start", Start<Real>{{workspace.state()}, symmetric, packing}, x,
+                        Begin<Real>{workspace.columns(), packing});
   symmetric ? Sqmr<Real, Space>::turn(workspace, true) : Tfqmr<Real, Space>::turn(workspace);
   download(workspace.space, workspace.controls, controls.data());
 }
@@ -98,11 +101,13 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
         work_vectors_(work_vectors),
         controls_(plan.vector.scalar_columns()) {}
 
+  void expect(const Spread<Space>& spread) override { workspace_.spread = spread; }
+
   void reserve([[maybe_unused]] Rounding rounding) override {
+    recycler_ = Recycler::in_use();
     if constexpr (can_round) {
       if (rounding == Rounding::allowed) {
         rounded_.emplace(workspace_);
-        recycler_ = Recycler::in_use();
         return;
       }
     }
@@ -185,6 +190,7 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
       b_norms[c] = rough[c * max_sums] * std::sqrt(scaled[c * max_sums + 1]);
       controls_[c].scale = 1 / b_norms[c];
     }
+    count_products(workspace_.a && !preconditioned() ? std::optional(0) : std::nullopt);
     activate(use_guess ? zero : all);
     workspace_.run("kokkr::clear_solution", ClearSolution<Real>{{workspace_.state()}});
     if (preconditioned())
@@ -194,6 +200,7 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
 
   void start(Method method, const Mask& columns, bool x_is_zero) override {
     const Vector* x = x_is_zero ? nullptr : &*workspace_.x;
+    if (!x_is_zero) count_products(std::nullopt);
     activate(columns);
     if constexpr (can_round) {
       if (rounded_ && method != Method::sqmr) stop_rounding();
@@ -273,9 +280,13 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
     return largest;
   }
 
-  std::vector<Scalar> corrected_forms(const Mask& columns) override {
+  const std::vector<Scalar>& corrected_forms(const Mask& columns) override {
+    std::optional<Recycler::Use> use;
+    if (recycler_ != nullptr) use.emplace(*recycler_);
     activate(columns);
-    return detail::corrected_forms(workspace_);
+    forms_.resize(controls_.size() * block_columns());
+    detail::corrected_forms(workspace_, forms_.data());
+    return forms_;
   }
 
   std::vector<Scalar> diagonal_forms() override {
@@ -295,14 +306,18 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
     release();
     require_as_planned(workspace_.plan.vector, Access::shape(x), "X");
     if (&Access::shape(b) == &Access::shape(x)) throw InputError("X cannot overwrite B");
-    if (!b_shape_ || b_shape_->pattern != b.pattern() || b_shape_->block_rows != b.block_rows() ||
-        b_shape_->block_columns != b.block_columns()) {
-      const std::vector<int> b_block = locate_right_hand_side(Access::shape(b), Access::shape(x));
-      upload(workspace_.space, b_block.data(), workspace_.b_block);
-      b_shape_ = Access::shape(b);
-    }
+    std::optional<Spread<Space>>& spread = workspace_.spread;
+    if (!spread || spread->b.pattern != b.pattern() || spread->b.block_rows != b.block_rows() ||
+        spread->b.block_columns != b.block_columns())
+      spread = Spread(workspace_.space, workspace_.plan, Access::shape(b));
+    workspace_.b_blocks = spread->b_block.data();
     workspace_.b = b;
     workspace_.x = x;
+  }
+
+  void count_products(std::optional<int> from) {
+    workspace_.products = from;
+    if (rounded_) rounded_->workspace.products = from;
   }
 
   /// Sends the controls to the device, with just these columns active.
@@ -324,8 +339,9 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
   template <class Step>
   std::vector<double> measure(const char* label, const Step& step, const Vector* input = nullptr) {
     Kokkos::deep_copy(workspace_.space, workspace_.totals, 0.0);
-    workspace_.run(label, step, input,
-                   KeepSums<Real, Step::sums>{workspace_.columns(), workspace_.totals.data()});
+    workspace_.run_and_sum(
+        label, step, input,
+        KeepSums<Real, Step::sums>{workspace_.columns(), workspace_.totals.data()});
     std::vector<double> sums(workspace_.totals.size());
     download(workspace_.space, workspace_.totals, sums.data());
     return sums;
@@ -334,10 +350,10 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
   Workspace<Real, Space> workspace_;
   Initial work_vectors_;
   std::optional<RoundedSystem<Space>> rounded_;
-  Recycler* recycler_ = nullptr;  // from which that took its arrays
+  Recycler* recycler_ = nullptr;  // from which the arrays come
   std::vector<Control> controls_;
   std::vector<double> flops_;
-  std::optional<VectorShape> b_shape_;  // for which the workspace's b_block holds
+  std::vector<Scalar> forms_;
 };
 
 }  // namespace

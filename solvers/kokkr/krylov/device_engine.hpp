@@ -5,7 +5,7 @@
 #include <memory>
 
 #include <kokkr/block/matrix.hpp>
-#include <kokkr/block/plan.hpp>
+#include <kokkr/block/spread.hpp>
 #include <kokkr/block/vector.hpp>
 #include <kokkr/krylov/engine.hpp>
 
@@ -20,6 +20,9 @@ class DeviceEngine : public Engine {
   /// Any values will do in the work vectors, unless a caller's operator sees them.
   static std::unique_ptr<DeviceEngine> make(const Space& space, const Plan<Real, Space>& plan,
                                             Initial work_vectors = Initial::zero);
+
+  /// Spares `bind` the search, if B has this one's shape.
+  virtual void expect(const Spread<Space>& spread) = 0;
 
   /// Names the system that the Engine's functions act on, and holds it until release().
   virtual void bind(const BlockMatrix<Real, Space>& a, const Vector& b, const Vector& x) = 0;

@@ -14,7 +14,7 @@ namespace kokkr::detail {
 enum class Halt : int {
   none,
   reached,    // its estimate met the target; it can go on from here
-  limit,      // of iterations
+  limit,      // of iterations, or of patience
   exhausted,  // its estimate is below the rounding errors that it has gathered
   breakdown,
 };
@@ -27,10 +27,11 @@ struct Control {
   int limit = 0;
   int seed = 0;         // of the shadow vector
   bool pooled = false;  // it reaches its target with its source's other pooled columns, in the mean
-  bool behind = false;  // X has yet to see its last iteration
-  double scale = 1;     // 1 / |b|; work vectors carry this factor, X does not
-  double target = 0;    // for the estimate
-  double estimate = 1;  // QMR's tau: the residual is at most tau sqrt(steps + 1)
+  bool rounded = false;  // it halts when it stalls, and can go on in double precision
+  bool behind = false;   // X has yet to see its last iteration
+  double scale = 1;      // 1 / |b|; work vectors carry this factor, X does not
+  double target = 0;     // for the estimate
+  double estimate = 1;   // QMR's tau: the residual is at most tau sqrt(steps + 1)
 };
 
 /// Throws an InputError for options that no solve can follow.
@@ -54,7 +55,7 @@ class Engine : NoCopy {
   virtual bool preconditioned() const = 0;
   /// Of one application, for each source.
   virtual const std::vector<double>& flops() const = 0;
-  /// The caller sets limit, seed, pooled and target between the calls below.
+  /// The caller sets limit, seed, pooled, rounded and target between the calls below.
   virtual std::vector<Control>& controls() = 0;
 
   /// Whether the recurrences run in single precision. X and all measurements do not, and a start
@@ -92,7 +93,7 @@ class Engine : NoCopy {
 
   /// X^T (B + R) as [source][row][column], for the sources that have one of the columns. To be
   /// called right after residuals(columns, true), whose R it uses.
-  virtual std::vector<Scalar> corrected_forms(const Mask& columns) = 0;
+  virtual const std::vector<Scalar>& corrected_forms(const Mask& columns) = 0;
 
   /// x^T D x for each column, where D is the system's diagonal. Zero if it has none.
   virtual std::vector<Scalar> diagonal_forms() = 0;

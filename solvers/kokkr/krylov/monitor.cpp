@@ -10,7 +10,7 @@ namespace {
 constexpr int max_fruitless_restarts = 3;
 
 /// Rounding delays a recurrence the more, the longer it runs. A column goes on in double precision
-/// after this many iterations in single, or when it needs a restart.
+/// after this many iterations in single, or when it stalls or needs a restart.
 constexpr int max_rounded_iterations = 1000;
 
 /// The true residual is commonly this many times the recurrence's estimate.
@@ -89,8 +89,10 @@ class Monitor {
 
   void set_limits() {
     const int most = options_.max_iterations;
-    for (Control& control : controls_)
-      control.limit = engine_.rounds() ? std::min(most, max_rounded_iterations) : most;
+    for (Control& control : controls_) {
+      control.rounded = engine_.rounds();
+      control.limit = control.rounded ? std::min(most, max_rounded_iterations) : most;
+    }
   }
 
   void advance_until_closed(bool x_is_zero) {

@@ -25,15 +25,18 @@ struct Shadow {
   static constexpr int index_bits = 10;
   static constexpr int plane = (1 << index_bits) + max_block_size;
 
-  static std::vector<Real> make_table() {
-    std::mt19937 random;  // the standard fixes its sequence
-    std::vector<Real> values(2 * plane);
-    for (int k = 0; k < plane; ++k) {
-      const double phase = 2 * pi * std::ldexp(random(), -32);
-      values[k] = static_cast<Real>(std::cos(phase));
-      values[plane + k] = static_cast<Real>(std::sin(phase));
-    }
-    return values;
+  static const std::vector<Real>& table() {
+    static const std::vector<Real> once = [] {
+      std::mt19937 random;  // the standard fixes its sequence
+      std::vector<Real> values(2 * plane);
+      for (int k = 0; k < plane; ++k) {
+        const double phase = 2 * pi * std::ldexp(random(), -32);
+        values[k] = static_cast<Real>(std::cos(phase));
+        values[plane + k] = static_cast<Real>(std::sin(phase));
+      }
+      return values;
+    }();
+    return once;
   }
 
   /// The part that belongs to one block.
@@ -80,8 +83,10 @@ template <class Real>
 struct Recurrence {
   Coefficients<Real> coefficients, earlier;  // of this iteration, and of the one before
   Complex<double> rho;
-  double peak;  // the largest |w| so far
-  float norm;   // the present one
+  double peak;       // the largest |w| so far
+  double milestone;  // the estimate when it last halved
+  int milestone_iteration;
+  Packing packing, next_packing;  // of w, as it is and after the next descent
 };
 
 /// The state of all columns, as kernels see it.
@@ -104,9 +109,14 @@ struct Columns {
 /// After the first residual. Sums: |w|^2, rho.
 template <class Real>
 struct Begin : Columns<Real> {
+  Packing packing;
+
   KOKKOS_FUNCTION void operator()(int column, const double* sums) const {
-    this->recurrences[column] = {
-        {}, {}, {sums[1], sums[2]}, sqrt(sums[0]), static_cast<float>(sqrt(sums[0]))};
+    Recurrence<Real>& recurrence = this->recurrences[column] = {};
+    recurrence.rho = {sums[1], sums[2]};
+    recurrence.peak = recurrence.milestone = sqrt(sums[0]);
+    recurrence.milestone_iteration = this->controls[column].iterations;
+    recurrence.packing = recurrence.next_packing = packing;
     this->controls[column].estimate = sqrt(sums[0]);
     this->controls[column].halt = Halt::none;
   }
@@ -166,12 +176,26 @@ struct Smooth : Columns<Real> {
     const Complex<double> rho{sums[steps], sums[steps + 1]};
     recurrence.coefficients.beta = complex_cast<Real>(quotient(rho, recurrence.rho));
     recurrence.rho = rho;
-    recurrence.norm = static_cast<float>(sqrt(sums[steps - 1]));
+    recurrence.packing = recurrence.next_packing;
+    if (!recurrence.packing.is_plain())
+      recurrence.next_packing = Packing::for_norm(sqrt(sums[steps - 1]));
 
     const double epsilon = std::is_same_v<Real, float> ? FLT_EPSILON : DBL_EPSILON;
-    if (control.iterations >= control.limit) control.halt = Halt::limit;
+    if (control.iterations >= control.limit || has_stalled(recurrence, control))
+      control.halt = Halt::limit;
     if (!control.pooled && control.estimate <= control.target) control.halt = Halt::reached;
     if (control.estimate <= epsilon * recurrence.peak) control.halt = Halt::exhausted;
+  }
+
+  /// The estimate halves within four times as many iterations even while |w| stays as it is. After
+  /// a near breakdown in single precision, it may never fall again.
+  KOKKOS_FUNCTION static bool has_stalled(Recurrence<Real>& recurrence, const Control& control) {
+    constexpr int grace = 50;
+    if (control.estimate < recurrence.milestone / 2) {
+      recurrence.milestone = control.estimate;
+      recurrence.milestone_iteration = control.iterations;
+    }
+    return control.rounded && (control.iterations - grace) / 4 > recurrence.milestone_iteration;
   }
 };
 

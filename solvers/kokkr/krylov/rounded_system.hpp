@@ -54,15 +54,21 @@ struct RoundMatrix {
   }
 };
 
+/// At one place of two vectors.
+struct Reals {
+  double exact;
+  float rounded;
+};
+
 struct RoundReal {
-  KOKKOS_FUNCTION void operator()(const double& exact, float& rounded) const {
-    rounded = static_cast<float>(exact);
+  KOKKOS_FUNCTION void operator()(const Reals& found, double& /*exact*/, float& rounded) const {
+    rounded = static_cast<float>(found.exact);
   }
 };
 
 struct TakeCorrection {
-  KOKKOS_FUNCTION void operator()(double& x, float& correction) const {
-    if (is_finite(correction)) x += correction;  // or else the column stalls
+  KOKKOS_FUNCTION void operator()(const Reals& found, double& x, float& correction) const {
+    if (is_finite(found.rounded)) x = found.exact + found.rounded;  // or else the column stalls
     correction = 0;
   }
 };
@@ -85,10 +91,28 @@ struct AcrossPrecisions {
     const std::ptrdiff_t plane = std::ptrdiff_t{2} * task.block + index % 2;
     for (int column = first_column; column < columns; column += Share::column_step) {
       if (controls != nullptr && controls[task.source * columns + column].active == 0) continue;
-      for (int row = first_row; row < rows; row += Share::row_step) {
-        Exchange()(exact[plane * wide.vector_plane() + wide.vector_offset(row, column)],
-                   rounded[plane * narrow.vector_plane() + narrow.vector_offset(row, column)]);
+      for (int row = first_row; row < rows; row += run * Share::row_step) {
+        on_run(exact + plane * wide.vector_plane() + wide.vector_offset(row, column),
+               rounded + plane * narrow.vector_plane() + narrow.vector_offset(row, column),
+               wide.vector_offset(Share::row_step, 0), rows - row);
       }
+    }
+  }
+
+  /// A GPU's thread loads several rows before it waits.
+  static constexpr int run = on_host<Space> ? 1 : 4;
+
+  KOKKOS_FORCEINLINE_FUNCTION static void on_run(double* wide, float* narrow, std::ptrdiff_t stride,
+                                                 int rows_left) {
+    const auto is_there = [&](int k) { return k * PlaneShare<Space>::row_step < rows_left; };
+    Reals found[run] = {};
+    KOKKR_UNROLL
+    for (int k = 0; k < run; ++k) {
+      if (is_there(k)) found[k] = {wide[k * stride], narrow[k * stride]};
+    }
+    KOKKR_UNROLL
+    for (int k = 0; k < run; ++k) {
+      if (is_there(k)) Exchange()(found[k], wide[k * stride], narrow[k * stride]);
     }
   }
 };
@@ -104,7 +128,7 @@ class RoundedSystem {
     workspace.add_directions(Initial::any);
     workspace.x = workspace.scratch;
     workspace.b = workspace.directions->w;  // which a start reads before it writes it
-    upload(workspace.space, first_numbers(count(workspace.b_block)).data(), workspace.b_block);
+    workspace.spread = exact.spread;
     round_matrix();
     if (exact.adds_diagonal) round_diagonal();
   }

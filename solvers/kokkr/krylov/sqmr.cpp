@@ -14,12 +14,13 @@ struct SqmrDescent : PlainStep<Real, 3> {
   static constexpr bool is_frequent = std::is_same_v<Real, float>;
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
-    const auto alpha = this->coefficients(column).alpha;
-    return [s = this, alpha](const auto& here, auto& sum) {
-      const auto w = here.load(s->w) - alpha * here.load(s->p);
+    const Recurrence<Real>& own = this->recurrences[column];
+    return [s = this, alpha = own.coefficients.alpha, packing = own.packing,
+            next_packing = own.next_packing](const auto& here, auto& sum) {
+      const auto w = here.load(s->w, packing) - alpha * here.load(s->p);
       sum.add(0, squared_norm(w));
       sum.add(1, w * w);
-      here.store(s->w, w);
+      here.store(s->w, w, next_packing);
     };
   }
 };
@@ -46,7 +47,8 @@ struct Trail {
 
 /// Reads w, p, u; writes p. If it catches up, it also reads and writes all the trail.
 ///   u = w + beta u,   p = A w + beta p,   sigma = u . p
-/// In exact arithmetic w . p is sigma too, but it delays single precision by a fifth.
+/// In exact arithmetic sigma needs no u. But in single precision, w . p delays a solve by a fifth,
+/// and w . (p + beta old p) + beta^2 old sigma by a twentieth.
 template <class Real>
 struct SqmrTurn : ProductStep<Real, 2> {
   static constexpr bool is_frequent = true;
@@ -57,26 +59,27 @@ struct SqmrTurn : ProductStep<Real, 2> {
     if (!catches_up) return {{this->p, this->u}};
     return {{this->p, this->u, this->d, this->x}};
   }
-  KOKKOS_FUNCTION float norm_of_factor(int column) const { return this->recurrences[column].norm; }
+  KOKKOS_FUNCTION Packing packing_of_factor(int column) const {
+    return this->recurrences[column].packing;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
-    return [s = this, c = this->coefficients(column), earlier = this->recurrences[column].earlier](
+    const Recurrence<Real>& own = this->recurrences[column];
+    return [s = this, c = own.coefficients, earlier = own.earlier, packing = own.packing](
                const auto& here, const auto& a_w, auto& sum) {
-      const auto w = here.load(s->w);
+      Trail<std::decay_t<decltype(a_w)>> trail{here.load(s->u), {}, {}};
+      if (s->catches_up) trail = {trail.u, here.load(s->d), here.load(s->x)};
       const auto old_p = here.load(s->p);
-      auto u = here.load(s->u);
+      const auto w = here.load(s->w, packing);
       if (s->catches_up) {
         const auto earlier_w = w + c.alpha * old_p;
-        const auto trail = Trail<decltype(u)>{u, here.load(s->d), here.load(s->x)}
-                               .after(earlier, earlier_w)
-                               .after(c, w);
+        trail = trail.after(earlier, earlier_w).after(c, w);
         trail.store(here, *s);
-        u = trail.u;
       } else {
-        u = w + c.beta * u;
+        trail.u = w + c.beta * trail.u;
       }
       const auto p = a_w + c.beta * old_p;
-      sum.add(0, u * p);
+      sum.add(0, trail.u * p);
       here.store(s->p, p);
     };
   }
@@ -86,9 +89,10 @@ struct SqmrTurn : ProductStep<Real, 2> {
 template <class Real>
 struct SqmrCatchUp : PlainStep<Real, 0> {
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
+    const Recurrence<Real>& own = this->recurrences[column];
     return
-        [s = this, earlier = this->recurrences[column].earlier](const auto& here, auto& /*sum*/) {
-          auto w = here.load(s->w);
+        [s = this, earlier = own.earlier, packing = own.packing](const auto& here, auto& /*sum*/) {
+          auto w = here.load(s->w, packing);
           Trail<decltype(w)>{here.load(s->u), here.load(s->d), here.load(s->x)}
               .after(earlier, w)
               .store(here, *s);
@@ -98,14 +102,14 @@ struct SqmrCatchUp : PlainStep<Real, 0> {
 
 template <class Real, class Space>
 void Sqmr<Real, Space>::descend(Workspace<Real, Space>& workspace) {
-  workspace.run("kokkr::sqmr::descend", SqmrDescent<Real>{{workspace.state()}}, nullptr,
-                Smooth<Real, 1>{workspace.columns()});
+  workspace.recur("kokkr::sqmr::descend", SqmrDescent<Real>{{workspace.state()}}, nullptr,
+                  Smooth<Real, 1>{workspace.columns()});
 }
 
 template <class Real, class Space>
 void Sqmr<Real, Space>::turn(Workspace<Real, Space>& workspace, bool catches_up) {
-  workspace.run("kokkr::sqmr::turn", SqmrTurn<Real>{{workspace.state()}, catches_up},
-                &workspace.directions->w, ChooseStep<Real>{workspace.columns(), !catches_up});
+  workspace.recur("kokkr::sqmr::turn", SqmrTurn<Real>{{workspace.state()}, catches_up},
+                  &workspace.directions->w, ChooseStep<Real>{workspace.columns(), !catches_up});
 }
 
 template <class Real, class Space>

@@ -71,16 +71,16 @@ struct TfqmrTurn : ProductStep<Real, 2> {
 
 template <class Real, class Space>
 void Tfqmr<Real, Space>::descend(Workspace<Real, Space>& workspace) {
-  workspace.run("kokkr::tfqmr::descend", TfqmrDescent<Real>{{workspace.state()}},
-                &workspace.precondition(workspace.directions->v),
-                Smooth<Real, 2>{workspace.columns()});
+  workspace.recur("kokkr::tfqmr::descend", TfqmrDescent<Real>{{workspace.state()}},
+                  &workspace.precondition(workspace.directions->v),
+                  Smooth<Real, 2>{workspace.columns()});
 }
 
 template <class Real, class Space>
 void Tfqmr<Real, Space>::turn(Workspace<Real, Space>& workspace) {
-  workspace.run("kokkr::tfqmr::turn", TfqmrTurn<Real>{{workspace.state()}},
-                &workspace.precondition(workspace.directions->w),
-                ChooseStep<Real>{workspace.columns(), false});
+  workspace.recur("kokkr::tfqmr::turn", TfqmrTurn<Real>{{workspace.state()}},
+                  &workspace.precondition(workspace.directions->w),
+                  ChooseStep<Real>{workspace.columns(), false});
 }
 
 KOKKR_FOR_EACH_TYPE(KOKKR_INSTANCE, struct Tfqmr)

@@ -6,6 +6,7 @@
 
 #include <kokkr/block/column_sums.hpp>
 #include <kokkr/block/matrix.hpp>
+#include <kokkr/block/spread.hpp>
 #include <kokkr/block/sweep.hpp>
 #include <kokkr/block/vector.hpp>
 #include <kokkr/krylov/recurrence.hpp>
@@ -18,9 +19,12 @@ struct State : Columns<Real> {
   Real *x, *w, *u, *v, *p, *d, *scratch;
   Real* iterate;  // what tfQMR updates: X, or with a preconditioner the correction
   const Real* b;
-  const int* b_block;  // for each block of X, or -1
+  const int* b_blocks;  // as in Spread; null if B has the pattern of X
   const Real* shadow_table;
 
+  KOKKOS_FORCEINLINE_FUNCTION int b_block(const Task& task) const {
+    return b_blocks != nullptr ? b_blocks[task.block] : task.block;
+  }
   KOKKOS_FORCEINLINE_FUNCTION Coefficients<Real> coefficients(int column) const {
     return this->recurrences[column].coefficients;
   }
@@ -65,14 +69,13 @@ struct Workspace {
       : space(execution_space),
         plan(std::move(planned)),
         scratch(new_vector(initial)),
-        b_block(uninitialized<int>(space, "kokkr::b_block", plan.vector.pattern.blocks())),
         running(uninitialized<int>(space, "kokkr::running", plan.vector.pattern.columns())),
         controls(uninitialized<Control>(space, "kokkr::controls", plan.vector.scalar_columns())),
         recurrences(uninitialized<Recurrence<Real>>(space, "kokkr::recurrences", controls.size())),
         partials(uninitialized<Real>(space, "kokkr::partial_sums",
-                                     b_block.size() * plan.vector.block_columns * max_sums)),
+                                     plan.tasks.size() * plan.vector.block_columns * max_sums)),
         totals(uninitialized<double>(space, "kokkr::totals", controls.size() * max_sums)),
-        shadow_table(array_from(space, "kokkr::shadow_table", Shadow<Real>::make_table())) {}
+        shadow_table(array_from(space, "kokkr::shadow_table", Shadow<Real>::table())) {}
 
   Vector new_vector(Initial initial = Initial::zero) const {
     return Access::make<Vector>(space, plan.vector.pattern, plan.vector.block_rows,
@@ -105,7 +108,7 @@ struct Workspace {
             data(scratch),
             data(preconditioner ? preconditioner->correction : *x),
             data(*b),
-            b_block.data(),
+            b_blocks,
             shadow_table.data()};
   }
 
@@ -113,7 +116,7 @@ struct Workspace {
   void send(const std::vector<Control>& all) const {
     std::vector<int> active(running.size());
     for (int c = 0; c < count(all); ++c) active[c / plan.vector.block_columns] += all[c].active;
-    upload(space, all.data(), controls);
+    Kokkos::deep_copy(space, controls, HostSpan<const Control>(all.data(), all.size()));
     upload(space, active.data(), running);
   }
 
@@ -125,7 +128,8 @@ struct Workspace {
 
   /// Runs a step on the product of A and `input`, or on none.
   template <class Step>
-  void run(const char* label, const Step& step, const Vector* input = nullptr) {
+  void run(const char* label, const Step& step, const Vector* input = nullptr,
+           const Horizon& horizon = {}) {
     Factors<Real> factors;
     if (input != nullptr && matrix_free) {
       matrix_free(space, *input, *product);
@@ -135,15 +139,23 @@ struct Workspace {
       factors.a_in_halves = a_in_halves;
       if (adds_diagonal) factors.diagonal = diagonal_values();
     }
-    sweep(space, label, plan.tile, tile_input(plan, factors, running.data(), partials.data()),
-          step);
+    sweep(space, label, plan.tile,
+          tile_input(plan, factors, running.data(), partials.data(), horizon), step);
   }
 
   /// The same, and then hands each column's sums to `finish`.
   template <class Step, class Finish>
-  void run(const char* label, const Step& step, const Vector* input, const Finish& finish) {
-    run(label, step, input);
-    column_sums<Step::sums>(space, "kokkr::column_sums", plan, partials.data(), finish);
+  void run_and_sum(const char* label, const Step& step, const Vector* input, const Finish& finish,
+                   const Horizon& horizon = {}) {
+    run(label, step, input, horizon);
+    column_sums<Step::sums>(space, "kokkr::column_sums", plan, partials.data(), horizon, finish);
+  }
+
+  /// The same for a step of the recurrences, which leaves zeros as they are.
+  template <class Step, class Finish>
+  void recur(const char* label, const Step& step, const Vector* input, const Finish& finish) {
+    if (products && *products < spread->deepest && input != nullptr) ++*products;
+    run_and_sum(label, step, input, finish, products ? spread->after(*products) : Horizon{});
   }
 
   Space space;
@@ -155,16 +167,20 @@ struct Workspace {
   std::optional<Preconditioner> preconditioner;
   std::optional<Vector> b, x, diagonal;
   bool adds_diagonal = false, a_in_halves = false;
+  const int* b_blocks = nullptr;
+  std::optional<Spread<Space>> spread;
+  std::optional<int> products;  // that have made the recurrences' vectors, if of B and A alone
 
   std::optional<Directions> directions;  // none while the recurrences run in another workspace
   Vector scratch;                        // of the checks; also the spare of X
   std::optional<Vector> product;         // of a matrix-free operator
-  Array<int, Space> b_block, running;
+  Array<int, Space> running;
   Array<Control, Space> controls;
   Array<Recurrence<Real>, Space> recurrences;
   Array<Real, Space> partials;
   Array<double, Space> totals;
   Array<Real, Space> shadow_table;
+  Array<Complex<double>, Space> forms;  // and their partial sums; none until they are needed
 };
 
 /// An iteration is a descent along the present directions, then a turn to new ones. The turn also
@@ -185,6 +201,6 @@ struct Sqmr {
 
 /// See Engine::corrected_forms. Takes B + R from the scratch vector.
 template <class Real, class Space>
-std::vector<Scalar> corrected_forms(const Workspace<Real, Space>& workspace);
+void corrected_forms(Workspace<Real, Space>& workspace, Scalar* forms);
 
 }  // namespace kokkr::detail

@@ -9,6 +9,8 @@ constexpr double best_clearance = 0.3;  // of the bottom
 
 constexpr int shell_kinds = 4;
 
+using Edge = SphereStates::Edge;
+
 int channels_with_shells(const Cell& cell) { return std::min(cell.channels(), shell_kinds); }
 
 struct GapEdges {
@@ -16,11 +18,14 @@ struct GapEdges {
     std::vector<std::array<double, shell_kinds + 1>> own(cell.own.size(), {-8, -8, -8, -8, -8});
     cell.for_each_own([&](int k) {
       const CoreShells& core = window.cores[cell.own[k].z];
+      std::vector<Edge> edges;
+      for (int l = 0; l < channels_with_shells(cell); ++l)
+        edges.insert(edges.end(), {Edge::top(l, core[l] - 1), Edge::bottom(l, core[l])});
       for (const Radial& potential : potentials[k]) {
-        const SphereStates states = cell.states_of(k, potential);
+        const std::vector<double> found = cell.states_of(k, potential).band_edges(edges);
         for (int l = 0; l < channels_with_shells(cell); ++l) {
-          if (core[l] > 0) own[k][l] = std::max(own[k][l], states.band_top(l, core[l] - 1));
-          own[k].back() = std::max(own[k].back(), -states.band_bottom(l, core[l]));
+          if (core[l] > 0) own[k][l] = std::max(own[k][l], found[2UL * l]);
+          own[k].back() = std::max(own[k].back(), -found[2UL * l + 1]);
         }
       }
     });
@@ -73,13 +78,16 @@ double guess_fermi_level(const Cell& cell, const SpinFields& potentials,
   const double electrons = cell.sum([&](int k) {
     const Sphere& sphere = cell.own[k];
     const CoreShells& core = window.cores[sphere.z];
+    std::vector<Edge> edges;
+    for (int l = 0; l < channels_with_shells(cell); ++l) {
+      for (int nodes = core[l]; nodes <= core[l] + 1; ++nodes)
+        edges.insert(edges.end(), {Edge::bottom(l, nodes), Edge::top(l, nodes)});
+    }
     for (const Radial& potential : potentials[k]) {
-      const SphereStates states = cell.states_of(k, potential);
-      for (int l = 0; l < channels_with_shells(cell); ++l) {
-        for (int nodes = core[l]; nodes <= core[l] + 1; ++nodes)
-          bands[k].push_back({states.band_bottom(l, nodes), states.band_top(l, nodes) + 1e-3,
-                              sphere.sites * (4 * l + 2) / cell.spins()});
-      }
+      const std::vector<double> found = cell.states_of(k, potential).band_edges(edges);
+      for (int at = 0; at < count(edges); at += 2)
+        bands[k].push_back(
+            {found[at], found[at + 1] + 1e-3, sphere.sites * (4 * edges[at].l + 2) / cell.spins()});
     }
     return sphere.sites * (sphere.z - electrons_in(core));
   });

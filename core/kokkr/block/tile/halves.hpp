@@ -3,34 +3,27 @@
 #pragma once
 
 #include <kokkr/block/tile/layout.hpp>
+#include <kokkr/block/tile/packing.hpp>
 #include <kokkr/block/tile/tensor_core.hpp>
-
-#ifdef KOKKOS_ENABLE_CUDA
-#include <cuda_fp16.h>
-#endif
 
 namespace kokkr::detail {
 
 /// For a matrix near the identity. Its elements are then good to 2e-9, and overflow from 4094 on.
 inline constexpr float matrix_scale_in_halves = 16;
 
-/// The norm to which a column of X is scaled. No element can overflow.
-inline constexpr float column_norm_in_halves = 1 << 15;
-
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-__device__ __forceinline__ float scale_in_halves(float norm_of_column) {
-  return __fdividef(column_norm_in_halves, fmaxf(norm_of_column, 1e-30F));
+__device__ __forceinline__ float packed_element(float of_matrix) {
+  return Packing{matrix_scale_in_halves}.pack(of_matrix);
 }
 
 /// Two numbers, in a word for their leading halves and one for the trailing ones.
 struct Halves {
   unsigned leading, trailing;
 
-  __device__ __forceinline__ static Halves of(float first, float second, float scale) {
-    const __half2 high = __floats2half2_rn(first * scale, second * scale);
-    const __half2 low = __floats2half2_rn(fmaf(first, scale, -__low2float(high)),
-                                          fmaf(second, scale, -__high2float(high)));
-    return {reinterpret_cast<const unsigned&>(high), reinterpret_cast<const unsigned&>(low)};
+  /// Of two packed floats.
+  __device__ __forceinline__ static Halves of(float first, float second) {
+    const unsigned words[] = {__float_as_uint(first), __float_as_uint(second)};
+    return {__byte_perm(words[0], words[1], 0x5410), __byte_perm(words[0], words[1], 0x7632)};
   }
 
   __device__ __forceinline__ Halves operator-() const {
@@ -68,13 +61,11 @@ __device__ __forceinline__ void load_halves(Halves* to, const DeviceLayout& layo
     to[0] = {words.x, words.z};
     to[1] = {words.y, words.w};
   }
-  const auto word = [&](int k) {
-    return k < Panels ? __float_as_uint(__ldg(first + own + k * layout.matrix_panel())) : 0;
+  const auto packed = [&](int k) {
+    return k < Panels ? __ldg(first + own + k * layout.matrix_panel()) : 0;
   };
 #pragma unroll
-  for (int k = Panels / 4 * 4; k < Panels; k += 2)
-    to[k / 2] = {__byte_perm(word(k), word(k + 1), 0x5410),
-                 __byte_perm(word(k), word(k + 1), 0x7632)};
+  for (int k = Panels / 4 * 4; k < Panels; k += 2) to[k / 2] = Halves::of(packed(k), packed(k + 1));
 }
 #endif
 
@@ -86,7 +77,7 @@ KOKKOS_FORCEINLINE_FUNCTION void store_in_halves([[maybe_unused]] float* plane,
                                                  [[maybe_unused]] int column,
                                                  [[maybe_unused]] float value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  const Halves halves = Halves::of(value, 0, matrix_scale_in_halves);
+  const Halves halves = Halves::of(packed_element(value), 0);
   const bool joined = column < layout.padded_rows() / 16 * 16;
   auto* leading = reinterpret_cast<unsigned short*>(plane) +
                   (joined ? 2 * layout.matrix_offset(0, column / 16 * 16) +

@@ -9,6 +9,7 @@
 #include <kokkr/base/compiler.hpp>
 #include <kokkr/base/complex.hpp>
 #include <kokkr/block/schedule.hpp>
+#include <kokkr/block/tile/packing.hpp>
 
 namespace kokkr::detail {
 
@@ -66,6 +67,11 @@ struct AdjacentRows {
   }
   /// From an array with one element per row.
   KOKKOS_FORCEINLINE_FUNCTION static Pack read_plain(const Real* from) { return read(from); }
+  /// A CPU packs nothing.
+  template <class Function>
+  KOKKOS_FORCEINLINE_FUNCTION static Pack repack(const Pack& pack, const Function& /*of_element*/) {
+    return pack;
+  }
 };
 
 /// A few numbers in a GPU lane's registers, with the arithmetic of a vector register. A step then
@@ -120,6 +126,10 @@ struct SpacedRows {
   KOKKOS_FORCEINLINE_FUNCTION Pack read_plain(const Real* from) const {
     return SpacedRows{4, present}.read(from);
   }
+  template <class Function>
+  KOKKOS_FORCEINLINE_FUNCTION static Pack repack(const Pack& pack, const Function& of_element) {
+    return Pack::of([&](int i) { return of_element(pack.value[i]); });
+  }
 };
 
 template <class Real, class Rows>
@@ -138,6 +148,16 @@ struct Place {
   KOKKOS_FORCEINLINE_FUNCTION void store(Real* vector, const Value& value) const {
     rows.write(vector + index(), value.re);
     rows.write(vector + index() + plane, value.im);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Value load(const Real* vector, const Packing& packing) const {
+    const auto unpack = [&](Real stored) { return packing.unpack(stored); };
+    const Value stored = load(vector);
+    return {Rows::repack(stored.re, unpack), Rows::repack(stored.im, unpack)};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void store(Real* vector, const Value& value,
+                                         const Packing& packing) const {
+    const auto pack = [&](Real plain) { return packing.pack(plain); };
+    store(vector, {Rows::repack(value.re, pack), Rows::repack(value.im, pack)});
   }
   KOKKOS_FORCEINLINE_FUNCTION void clear(Real* vector) const { store(vector, Value{}); }
   KOKKOS_FORCEINLINE_FUNCTION std::ptrdiff_t index() const {
@@ -201,12 +221,14 @@ struct TileInput {
   const int* running;        // per source, its active columns; null means all
   Real* partials;            // [slot][column of the block][sum]
   bool shares_rows = false;  // see Plan
+  Horizon horizon = {};
 
   /// Or 0.
   int square_size() const { return rows == columns ? rows : 0; }
 
   KOKKOS_FORCEINLINE_FUNCTION bool skips(const Task& task) const {
-    return running != nullptr && running[task.source] == 0;
+    const bool is_hidden = horizon.hides(task.block);
+    return (running != nullptr && running[task.source] == 0) || is_hidden;
   }
   KOKKOS_FORCEINLINE_FUNCTION int pair_count(const Task& task) const {
     return factors.a != nullptr ? task.pair_count : 0;
@@ -221,32 +243,41 @@ template <class Step, class Real, class Rows, class Update, class Total>
 KOKKOS_FORCEINLINE_FUNCTION void update_place(const TileInput<Real>& input, const Update& update,
                                               const Place<Real, Rows>& here,
                                               const typename Place<Real, Rows>::Value& computed,
-                                              Total& sums) {
+                                              Total& sums, const Packing& of_x = {}) {
   if constexpr (Step::multiplies) {
     const Factors<Real>& factors = input.factors;
     auto product = factors.product != nullptr ? here.load(factors.product) : computed;
     if (factors.diagonal.values != nullptr)
-      product = product + factors.diagonal.at(here) * here.load(factors.x);
+      product = product + factors.diagonal.at(here) * here.load(factors.x, of_x);
     update(here, product, sums);
   } else {
     update(here, sums);
   }
 }
 
-/// Runs a step on the rows first_row + 4 i of one column, `size` at a time. Their products are `y`.
+/// Whether there is such a column in a task's block, and the step works on it.
+template <class Layout, class Step>
+KOKKOS_FORCEINLINE_FUNCTION bool works_on(const Layout& layout, const Step& step, const Task& task,
+                                          int column) {
+  return column < layout.columns && step.active(task.source * layout.columns + column);
+}
+
+/// Runs a step on the rows first_row + 4 i of such a column, `size` at a time. Their products are
+/// `y`.
 template <int size, class Real, class Layout, class Step, int rows>
 KOKKOS_FORCEINLINE_FUNCTION void update_column(const TileInput<Real>& input, const Layout& layout,
                                                const Step& step, const Task& task, int first_row,
                                                int column, const Complex<Real> (&y)[rows],
-                                               Sums<Real, Step::sums>& sums) {
+                                               Sums<Real, Step::sums>& sums,
+                                               const Packing& of_x = {}) {
   using Rows = SpacedRows<Real, size>;
   using Pack = typename Rows::Pack;
-  if (column >= layout.columns || !step.active(task.source * layout.columns + column)) return;
   const auto update = step.on_column(task, task.source * layout.columns + column);
   KOKKR_UNROLL
   for (int first = 0; first + size <= rows; first += size) {
     const int row = first_row + 4 * first;
-    const int present = (layout.rows - row + 3) >> 2;
+    // In this form it is a constant, where it can be.
+    const int present = layout.rows / 4 - (row >> 2) + ((row & 3) < layout.rows % 4 ? 1 : 0);
     if (present <= 0) break;
     const Place<Real, Rows> here{{layout.vector_offset(4, 0), present},
                                  task.block,
@@ -256,7 +287,7 @@ KOKKOS_FORCEINLINE_FUNCTION void update_column(const TileInput<Real>& input, con
     const Complex<Pack> computed{
         Pack::of([&](int i) { return i < present ? y[first + i].re : 0; }),
         Pack::of([&](int i) { return i < present ? y[first + i].im : 0; })};
-    update_place<Step>(input, update, here, computed, sums);
+    update_place<Step>(input, update, here, computed, sums, of_x);
   }
 }
 

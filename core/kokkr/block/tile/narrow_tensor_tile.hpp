@@ -64,7 +64,8 @@ struct NarrowTensorTile {
     }
     Sums<Real, Step::sums> sums;
     const int own_column = lane < 16 ? column : layout.columns;
-    update_column<1>(input, layout, step, task, lane % 4, own_column, y, sums);
+    if (works_on(layout, step, task, own_column))
+      update_column<1>(input, layout, step, task, lane % 4, own_column, y, sums);
     store_sums(input, task, own_column, lane, sums);
 #endif
   }

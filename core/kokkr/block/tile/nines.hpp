@@ -21,8 +21,8 @@ KOKKOS_FORCEINLINE_FUNCTION void store_in_nines([[maybe_unused]] float* block,
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   for (int of_x = 0; of_x < 2; ++of_x) {
     const int of_y = part ^ of_x;
-    const float entry = part + of_x == 2 ? -value : value;
-    const Halves twice = Halves::of(entry, entry, matrix_scale_in_halves);
+    const float entry = packed_element(part + of_x == 2 ? -value : value);
+    const Halves twice = Halves::of(entry, entry);
     const int first_lane =
         row < 8 ? 32 * of_y + DeviceLayout{9, 9}.matrix_offset(row, 0) : 64 + 4 * of_y;
     if (column < 8) {
@@ -41,7 +41,7 @@ KOKKOS_FORCEINLINE_FUNCTION void store_in_nines([[maybe_unused]] float* block,
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 /// As those of tensor_sums.hpp, but each of a lane's two columns has its own block of X.
 struct SumsOfNines {
-  float scale[2];
+  Packing packing[2];
   float sum[3][4] = {};  // [set of results][fragment]
 
   /// `x` points at the lane's first row in its columns. Only those that `take_part` gain the
@@ -58,11 +58,9 @@ struct SumsOfNines {
 #pragma unroll
       for (int part = 0; part < 2; ++part) {
         const float* own = x[j] + part * layout.vector_plane();
-        eight[2 * part + j] = Halves::of(__ldg(own), __ldg(own + layout.vector_panel()), scale[j]);
+        eight[2 * part + j] = Halves::of(__ldg(own), __ldg(own + layout.vector_panel()));
       }
-      const float last = __ldg(x[j] + to_ninth);
-      const Halves split = Halves::of(last, 0, scale[j]);
-      ninth[j] = __byte_perm(split.leading, split.trailing, 0x5410);
+      ninth[j] = __float_as_uint(__ldg(x[j] + to_ninth));
     }
 #pragma unroll
     for (int set = 0; set < 3; ++set) {
@@ -83,7 +81,7 @@ struct SumsOfNines {
   }
 
   __device__ __forceinline__ Complex<float> operator()(int i, int j) const {
-    return __frcp_rn(scale[j] * matrix_scale_in_halves) *
+    return packing[j].inverse / matrix_scale_in_halves *
            (i < 2 ? Complex<float>{sum[0][2 * j + i], sum[1][2 * j + i]}
                   : Complex<float>{sum[2][2 * j], sum[2][2 * j + 1]});
   }

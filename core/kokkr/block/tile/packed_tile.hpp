@@ -41,14 +41,18 @@ struct PackedStrip {
   }
 
   __device__ __forceinline__ void run() const {
+    const DeviceLayout layout{size, size};
+    const bool works[] = {works_on(layout, step, tasks[0], columns[0]),
+                          works_on(layout, step, tasks[1], columns[1])};
     SumsOfNines product{};
     multiply(product);
 #pragma unroll
     for (int j = 0; j < 2; ++j) {
       const Complex<float> y[] = {product(0, j), product(1, j), product(2, j)};
       Sums<float, Step::sums> sums;
-      update_column<3>(input, DeviceLayout{size, size}, step, tasks[j], lane % 4, columns[j], y,
-                       sums);
+      if (works[j])
+        update_column<3>(input, layout, step, tasks[j], lane % 4, columns[j], y, sums,
+                         product.packing[j]);
       __syncwarp();
       store_sums(input, tasks[j], columns[j], lane, sums);
     }
@@ -68,7 +72,7 @@ struct PackedStrip {
                    tasks[j].first_pair + count};
       if (count > 0) queues[j].front = tasks[j].head;
       own[j] = input.factors.x + layout.vector_offset(lane % 4, column);
-      product.scale[j] = scale_in_halves(step.norm_of_factor(tasks[j].source * size + column));
+      product.packing[j] = step.packing_of_factor(tasks[j].source * size + column);
     }
 #pragma unroll 1
     while (true) {

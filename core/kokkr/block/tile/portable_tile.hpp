@@ -137,6 +137,7 @@ struct PortableTile {
         if constexpr (Step::multiplies) multiply(y, input, task, first_row, first_column);
         KOKKR_UNROLL
         for (int j = 0; j < 4; ++j) {
+          if (!works_on(layout, step, task, first_column + 4 * j)) continue;
           update_column<2>(input, layout, step, task, first_row, first_column + 4 * j, y[j],
                            sums.column[j]);
         }

@@ -70,11 +70,11 @@ struct TensorSums {
   }
 };
 
-/// For an A that is stored in halves. Four real products cost less here than to split the sums that
+/// For an A in halves and a packed X. Four real products cost less here than to split the sums that
 /// three need.
 template <int Eights>
 struct SumsOfHalves {
-  float scale[2];                // of the two columns
+  Packing packing[2];            // of the two columns
   float sum[Eights][2][4] = {};  // [eight rows][re, im][fragment]
 
   template <int Count>
@@ -91,8 +91,8 @@ struct SumsOfHalves {
 #pragma unroll
     for (int w = 0; w < 2 * words; ++w) {
       const int k = w / 2 * 4 + w % 2;
-      x_re[w] = Halves::of(x[0][k], x[0][k + 2], scale[w % 2]);
-      x_im[w] = Halves::of(x[1][k], x[1][k + 2], scale[w % 2]);
+      x_re[w] = Halves::of(x[0][k], x[0][k + 2]);
+      x_im[w] = Halves::of(x[1][k], x[1][k + 2]);
       minus_x_im[w] = -x_im[w];
     }
 #pragma unroll
@@ -120,7 +120,7 @@ struct SumsOfHalves {
 
   __device__ __forceinline__ Complex<float> operator()(int i, int j) const {
     const int at = 2 * j + i % 2;
-    return __frcp_rn(scale[j] * matrix_scale_in_halves) *
+    return packing[j].inverse / matrix_scale_in_halves *
            Complex<float>{sum[i / 2][0][at], sum[i / 2][1][at]};
   }
 };

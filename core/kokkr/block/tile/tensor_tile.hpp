@@ -38,6 +38,15 @@ __device__ __forceinline__ void store_sums(const TileInput<Real>& input, const T
   if (lane % 4 < size && column < input.columns) input.partial(task, column, size, lane % 4) = own;
 }
 
+/// The tasks of a row run at one time, and would else all wait for each of its blocks in turn.
+template <class Real>
+__device__ __forceinline__ void fetch_row(const TileInput<Real>& input, const DeviceLayout& layout,
+                                          const Task& task, int lane) {
+  if (lane < input.pair_count(task))
+    prefetch_block(input.factors.a, input.pairs[task.first_pair + lane].a, layout.matrix_plane());
+  __syncwarp();
+}
+
 /// One warp's columns of a task.
 template <class Real, class Shape, bool InHalves, class Step>
 struct TensorStrip {
@@ -47,8 +56,17 @@ struct TensorStrip {
   Task task;
   int first_column, lane;
   Sums<Real, Step::sums> sums[2] = {};
+  bool works[2] = {};
+  Packing packing[2] = {};
 
   __device__ __forceinline__ void run() {
+#pragma unroll
+    for (int j = 0; j < 2; ++j) {  // here these loads wait together with the first pair's
+      works[j] = works_on(layout, step, task, column(j));
+      if constexpr (InHalves)
+        packing[j] = step.packing_of_factor(task.source * layout.columns +
+                                            min(column(j), layout.columns - 1));
+    }
     constexpr int rows = 8 * Shape::eights;
     constexpr int last_eights = (Shape::size % rows + 7) / 8;
     const int end = Shape::size > 0 ? Shape::size / rows * rows : layout.rows;
@@ -64,11 +82,7 @@ struct TensorStrip {
   template <int Eights>
   __device__ __forceinline__ auto empty_product() const {
     if constexpr (InHalves) {
-      const auto scale = [&](int j) {
-        const int own = task.source * layout.columns + min(column(j), layout.columns - 1);
-        return scale_in_halves(step.norm_of_factor(own));
-      };
-      return SumsOfHalves<Eights>{{scale(0), scale(1)}};
+      return SumsOfHalves<Eights>{{packing[0], packing[1]}};
     } else {
       return TensorSums<Real, Eights, Shape::for_few_tasks>{};
     }
@@ -84,8 +98,9 @@ struct TensorStrip {
       Complex<Real> y[2 * Eights];
 #pragma unroll
       for (int i = 0; i < 2 * Eights; ++i) y[i] = product(i, j);
-      update_column<rows_at_once>(input, layout, step, task, first_row + lane % 4, column(j), y,
-                                  sums[j]);
+      if (works[j])
+        update_column<rows_at_once>(input, layout, step, task, first_row + lane % 4, column(j), y,
+                                    sums[j], packing[j]);
     }
     __syncwarp();
   }
@@ -132,13 +147,6 @@ struct TensorStrip {
       if (vector != nullptr) prefetch_block(vector, task.block, layout.vector_plane());
     }
   }
-
-  /// The tasks of a row run at one time, and would else all wait for each of its blocks in turn.
-  __device__ __forceinline__ void fetch_row() const {
-    if (lane < input.pair_count(task))
-      prefetch_block(input.factors.a, input.pairs[task.first_pair + lane].a, layout.matrix_plane());
-    __syncwarp();
-  }
 };
 #endif
 
@@ -170,7 +178,8 @@ struct TensorTile {
     if (input.skips(task)) return;
     TensorStrip<Real, Shape, InHalves, Step> strip{
         input, step, layout, task, index % strips * 16, static_cast<int>(threadIdx.x % 32)};
-    if (Step::multiplies && !Shape::for_few_tasks && index % 16 == 0) strip.fetch_row();
+    if (Step::multiplies && !Shape::for_few_tasks && index % 16 == 0)
+      fetch_row(input, layout, task, strip.lane);
     strip.run();
 #endif
   }
