@@ -48,14 +48,20 @@ TEST(Errands, RunInTurnBesideTheirOwnerAndPassOnErrors) {
   std::vector<int> done;
   std::thread::id runner;
   {
-    detail::Errands errands([&] { runner = std::this_thread::get_id(); });
+    detail::Errands errands([] {});
     errands.start([&] { done.push_back(1); });
-    errands.start([] { throw std::range_error("second"); });
-    EXPECT_THROW(errands.finish(), std::range_error);
-    errands.start([&, last = std::make_unique<int>(3)] { done.push_back(*last); });
+    for (int k = 2; k < 9; ++k)
+      errands.start([&, own = std::make_unique<int>(k)] { done.push_back(*own); });
+    errands.start([&] { runner = std::this_thread::get_id(); });
   }
-  EXPECT_THAT(done, testing::ElementsAre(1, 3));
+  EXPECT_THAT(done, testing::ElementsAre(1, 2, 3, 4, 5, 6, 7, 8));
   EXPECT_NE(runner, std::this_thread::get_id());
+
+  detail::Errands failing([] {});
+  failing.start([] { throw std::range_error("first"); });
+  failing.start([&] { done.clear(); });
+  EXPECT_THROW(failing.finish(), std::range_error);
+  EXPECT_FALSE(done.empty());
 
   detail::Errands at_once(nullptr);
   at_once.start([&] { runner = std::this_thread::get_id(); });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <exception>
 #include <functional>
 #include <future>
@@ -10,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <kokkr/base/numbers.hpp>
 #include <kokkr/parallel/host_threads.hpp>
 
 namespace kokkr::detail {
@@ -46,31 +48,40 @@ class Crew {
   std::exception_ptr error_;
 };
 
-/// Tasks that their owner need not wait for, one at a time. Its end waits for the last.
-class Errands {
+/// Tasks that their owner need not wait for. They run in their order, and none after one that has
+/// failed. Its end waits for all.
+class Errands : NoCopy {
  public:
   /// Each gets a new thread, which calls `adopt` first. Without that, they are done at once.
   explicit Errands(Crew::Task adopt) : adopt_(std::move(adopt)) {}
 
-  template <class Task>
-  void start(Task task) {
-    finish();
-    if (!adopt_) return task();
-    running_ =
-        std::async(std::launch::async, [this, task = std::optional(std::move(task))]() mutable {
-          adopt_();
-          (*std::exchange(task, std::nullopt))();  // what it holds is freed on this thread too
-        });
+  ~Errands() {
+    for (const std::shared_future<void>& errand : pending_) errand.wait();
   }
 
-  /// Passes on its error.
-  void finish() {
-    if (running_.valid()) running_.get();
+  /// Waits if too many are pending, and may pass on the error of an earlier one.
+  template <class Task>
+  void start(Task task) {
+    constexpr std::size_t most_pending = 4;
+    if (!adopt_) return task();
+    finish(most_pending - 1);
+    const auto run = [this](Task own, std::shared_future<void>&& earlier) {
+      adopt_();
+      if (earlier.valid()) std::exchange(earlier, {}).get();
+      own();  // what it holds is freed on this thread too
+    };
+    pending_.push_back(std::async(std::launch::async, run, std::move(task),
+                                  pending_.empty() ? std::shared_future<void>() : pending_.back()));
+  }
+
+  /// All but the last few. Passes on the first error.
+  void finish(std::size_t few = 0) {
+    for (; pending_.size() > few; pending_.pop_front()) pending_.front().get();
   }
 
  private:
   Crew::Task adopt_;
-  std::future<void> running_;
+  std::deque<std::shared_future<void>> pending_;
 };
 
 /// Passes things from one thread to another, and holds one at most. Both call `check` while they

@@ -4,6 +4,15 @@
 #include <kokkr/problem/records.hpp>
 
 namespace kokkr::detail {
+namespace {
+
+auto lies_at(Interval energies, std::optional<int> spin) {
+  return [=](const Record& head) {
+    return energies.holds(head.energy) && (!spin || head.spin == *spin);
+  };
+}
+
+}  // namespace
 
 void Record::absorb(const Record& other) {
   zone_sites = std::max(zone_sites, other.zone_sites);
@@ -18,10 +27,13 @@ void Record::absorb(const Record& other) {
   cluster_error += other.cluster_error;
 }
 
-Records Records::at(Interval energies, std::optional<int> spin) const {
-  const auto is_wanted = [&](const Record& head) {
-    return energies.holds(head.energy) && (!spin || head.spin == *spin);
-  };
+Records Records::at(Interval energies, std::optional<int> spin) && {
+  if (std::all_of(heads.begin(), heads.end(), lies_at(energies, spin))) return std::move(*this);
+  return at(energies, spin);
+}
+
+Records Records::at(Interval energies, std::optional<int> spin) const& {
+  const auto is_wanted = lies_at(energies, spin);
   Records found;
   const std::size_t size = heads.empty() ? 0 : values.size() / heads.size();
   found.values.reserve(std::count_if(heads.begin(), heads.end(), is_wanted) * size);

@@ -42,7 +42,8 @@ struct Records {
   std::vector<Scalar> values;  // [record][RecordLayout]
 
   /// Those at these energies, with both spins or with one.
-  Records at(Interval energies, std::optional<int> spin = {}) const;
+  Records at(Interval energies, std::optional<int> spin = {}) const&;
+  Records at(Interval energies, std::optional<int> spin = {}) &&;
 
   static Records joined(const std::vector<Records>& pieces);
 };

@@ -72,22 +72,29 @@ std::optional<Job> Feeder::next(const BatchLimits& limits, std::optional<double>
 }
 
 bool Feeder::advance() {
-  const int steps = count(passes_) * rounds_;
-  while (left_.size() == 0 && step_ + 1 < steps) {
-    if (++step_ == 0) start_update(0);
-    building_.finish();
-    {
-      const Phases::Activity waiting(call_.phases, "wait_for_rows");
-      wait_until([&] {
-        check_();
-        return update_.arrived();
-      });
-    }
-    update_.finish();
-    if (step_ + 1 < steps) building_.start([this, next = step_ + 1] { start_update(next); });
+  while (left_.size() == 0) {
+    take_rows();
+    if (step_ + 1 == count(passes_) * rounds_) return false;
+    if (++step_ == 0) building_.start([this] { start_update(0); });
     left_ = call_.plan.timetable.rounds[step_ % rounds_].sources;
   }
-  return left_.size() > 0;
+  return true;
+}
+
+// A round's first batch is planned before this, while its rows are on their way.
+void Feeder::take_rows() {
+  if (std::exchange(step_of_rows_, step_) == step_) return;
+  building_.finish();
+  {
+    const Phases::Activity waiting(call_.phases, "wait_for_rows");
+    wait_until([&] {
+      check_();
+      return update_.arrived();
+    });
+  }
+  update_.finish();
+  if (step_ + 1 < count(passes_) * rounds_)
+    building_.start([this, next = step_ + 1] { start_update(next); });
 }
 
 void Feeder::start_update(int step) {
@@ -99,7 +106,7 @@ void Feeder::start_update(int step) {
 
 // Nothing if a checkpoint has all of it.
 std::optional<Job> Feeder::make_job(Interval range, bool for_helper) {
-  const Phases::Activity planning(call_.phases, "plan");
+  std::optional<Phases::Activity> planning(std::in_place, call_.phases, "plan");
   RankPlan& plan = call_.plan;
   const Assignment& work = call_.work;
   const std::vector<int>& pass = passes_[step_ / rounds_];
@@ -123,6 +130,9 @@ std::optional<Job> Feeder::make_job(Interval range, bool for_helper) {
   const std::shared_ptr<PlannedBatch> planned =
       recurs ? plan.kept_batch(range, count(members), std::move(columns), call_.for_each)
              : plan.plan_batch(range, count(members), std::move(columns), call_.for_each);
+  planning.reset();
+  take_rows();
+  planning.emplace(call_.phases, "plan");
   return Job{planned,
              {planned->batch, plan.geometry.options.block_size(), std::move(members),
               update_.rows(planned->batch.types)},

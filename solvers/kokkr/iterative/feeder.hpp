@@ -58,6 +58,7 @@ class Feeder {
 
  private:
   bool advance();
+  void take_rows();
   void start_update(int step);
   std::optional<Job> make_job(Interval range, bool for_helper);
 
@@ -66,6 +67,7 @@ class Feeder {
   OperatorUpdate& update_;
   Crew::Task check_;
   int rounds_, step_ = -1;  // pass * rounds + round
+  int step_of_rows_ = -1;   // that are present
   Interval left_;           // of this round's sources
   double cost_left_, source_cost_ = 0;
   int fitting_;  // the most sources whose operator is likely to fit

@@ -15,7 +15,7 @@ constexpr double first_margin = 2.3, later_margin = 12;
 
 /// The later gain, over the first. A second look that allows for it is mostly the last. That pays
 /// in single precision, where a look costs more than two iterations.
-constexpr double usual_later_gain = 0.25;
+constexpr double usual_later_gain = 0.35;
 
 /// Smaller first gains come from terms that cancel, and need not last.
 constexpr double least_gain = 0.25;
