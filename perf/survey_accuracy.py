@@ -21,12 +21,13 @@ ENERGIES = 10
 SOLVED = (0, 5, 6)  # the last two outcomes find fault with the zone, and none with the solve
 
 
-def random_crystal(draw: random.Random, nearest: float) -> str:
+def random_crystal(draw: random.Random, nearest: float, cluster: int | None) -> str:
     lattice = draw.choice(sorted(CONSTANTS))
     points = [
         [draw.uniform(-0.3, 1.2), math.exp(draw.uniform(math.log(nearest), math.log(0.5)))]
         for _ in range(ENERGIES)
     ]
+    barrier = draw.choice((8, 32)) if cluster else 8
     return f"""
 structure.lattice = "{lattice}"
 structure.constant = {CONSTANTS[lattice] * draw.uniform(0.9, 1.1)}
@@ -35,7 +36,8 @@ structure.sources = [0]
 species.well.well = {draw.uniform(-3.5, -1.5)}
 kkr.lmax = {draw.randint(1, 3)}
 kkr.zone_sites = {draw.randint(20, 200)}
-kkr.cluster_sites = {CLUSTERS[lattice]}
+kkr.cluster_sites = {cluster or CLUSTERS[lattice]}
+kkr.barrier = {barrier}
 kkr.wall = "hard"
 energies.points = {points}
 """
@@ -58,11 +60,12 @@ def main() -> None:
     parser.add_argument("--crystals", type=int, default=200, help=f"of {ENERGIES} energies each")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--nearest", type=float, default=0.002, help="the least Im E, in Ry")
+    parser.add_argument("--cluster", type=int, help="of sites; by default the nearest ones")
     arguments = parser.parse_args()
     draw = random.Random(arguments.seed)
     ratios: dict[float, list[float]] = {accuracy: [] for accuracy in ACCURACIES}
     for _ in range(arguments.crystals):
-        crystal = random_crystal(draw, arguments.nearest)
+        crystal = random_crystal(draw, arguments.nearest, arguments.cluster)
         exact, known = solve(crystal + "solver.tolerance = 1e-9")
         scale = np.maximum(1, np.linalg.norm(exact, axis=(1, 2)))
         for accuracy, found in ratios.items():

@@ -186,6 +186,7 @@ Portion survey(const GreenProblem& problem, const std::vector<double>& applicati
   portion.method = problem.options.method;
   portion.rounds = limits.can_round() &&
                    detail::rounding_pays(problem.energies.points, problem.options.accuracy);
+  portion.thins = portion.rounds && detail::may_thin(own);
   portion.atoms = problem.structure.sites();
   portion.sources = count(own.sources);
   portion.points = count(group.points);
@@ -229,6 +230,7 @@ Portion survey(perf::Workload workload, int ranks, const detail::MachineModel& m
                                  limits.points(one.rows.held_blocks));
   Portion portion = detail::estimate_portion(workload, {1.0 * limits.sources(), points});
   portion.rounds = limits.can_round();
+  portion.thins = portion.rounds && detail::may_thin(like.options);
   return portion;
 }
 

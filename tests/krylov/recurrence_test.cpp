@@ -15,7 +15,7 @@ int halting_iteration(bool rounded, const std::function<double(int)>& norm_at) {
   int running = 1;
   const detail::Columns<float> columns{&control, &recurrence, &running, 1};
   const double first[] = {1, 1, 0};
-  detail::Begin<float>{columns, {}}(0, first);
+  detail::Begin<float>{columns, false}(0, first);
   while (control.halt == detail::Halt::none) {
     const double squared = std::pow(norm_at(control.iterations), 2);
     const double sums[] = {squared, squared, 0};

@@ -37,7 +37,7 @@ Rounded solve_forms(const System& system, double accuracy, detail::Rounding roun
   load(detail::System::Part::b, system.b);
 
   detail::Engine& engine = loaded->engine(rounding);
-  EXPECT_EQ(engine.rounds(), rounding == detail::Rounding::allowed);
+  EXPECT_EQ(engine.rounds(), rounding != detail::Rounding::never);
   SolveOptions options;
   options.method = Method::sqmr;
   const Values zeros(static_cast<std::size_t>(x.scalar_columns()) * x.block_columns);
@@ -81,6 +81,55 @@ TEST(Rounding, ReachesTheAccuracyWithAnyPadding) {
     expect_same_as_double(system);
     EXPECT_FALSE(expect_same_as_double(made_definite(system)));
   }
+}
+
+/// Dense blocks of 16 around the identity, of which all but the diagonal and those beside it are
+/// faint.
+System mostly_faint(int sources, double faint_norm, double shift) {
+  constexpr int rows = 14;
+  System system = random_system(4, {rows, sources, 16, 16}, true);
+  system.a = {BlockPattern::dense(rows, rows), 16, 16, Values(256UL * rows * rows)};
+  std::mt19937 random(5);
+  for (int i = 0; i < 16 * rows; ++i) {
+    const Values values = random_values(random, i + 1);
+    for (int j = 0; j <= i; ++j) {
+      const double norm = i / 16 - j / 16 > 1 ? faint_norm : shift * 0.8;
+      const Scalar value = norm / 16 * values[j] / std::abs(values[j]) + (i == j ? shift : 0);
+      system.a.values[system.a.index(i / 16 * rows + j / 16, i % 16, j % 16)] = value;
+      system.a.values[system.a.index(j / 16 * rows + i / 16, j % 16, i % 16)] = value;
+    }
+  }
+  return system;
+}
+
+Rounded expect_right_when_thinned(const System& system) {
+  const Values exact = solve_forms(system, 1e-12, detail::Rounding::never).forms.blocks;
+  Rounded found = solve_forms(system, 1e-9, detail::Rounding::thinned);
+  EXPECT_LE(distance(found.forms.blocks, exact),
+            1e-9 * std::max(1.0, distance(exact, Values(exact.size()))));
+  return found;
+}
+
+TEST(Thinning, ReachesTheAccuracyInFewerFlops) {
+  const System system = mostly_faint(3, 0.008, 1);
+  const Rounded found = expect_right_when_thinned(system);
+  EXPECT_FALSE(found.ended_in_double);
+  EXPECT_LT(found.forms.report.flops,
+            0.8 * solve_forms(system, 1e-9, detail::Rounding::allowed).forms.report.flops);
+
+  const System last{system.a, system.b.of_source(2), system.x.of_source(2)};
+  EXPECT_EQ(solve_forms(last, 1e-9, detail::Rounding::thinned).forms.blocks,
+            Values(found.forms.blocks.end() - 256, found.forms.blocks.end()));
+}
+
+TEST(Thinning, EndsWhereTheFaintBlocksMatter) {
+  EXPECT_TRUE(expect_right_when_thinned(mostly_faint(1, 0.009, 0.008)).ended_in_double);
+}
+
+TEST(Thinning, ChangesNothingIfNoBlockIsFaint) {
+  const System system = mostly_faint(2, 0.02, 1);
+  EXPECT_EQ(solve_forms(system, 1e-9, detail::Rounding::thinned).forms.blocks,
+            solve_forms(system, 1e-9, detail::Rounding::allowed).forms.blocks);
 }
 
 // Tensor cores pack square blocks of 9, if enough sources share a row.

@@ -34,6 +34,7 @@ struct Portion {
   Method method;
   bool screened = true;  // or else there are no clusters to solve
   bool rounds = false;   // its recurrences run in single precision
+  bool thins = false;    // and leave out the faint blocks
   double atoms;          // of the whole structure
   double sources, points;
   double k_points = 1;  // of a point

@@ -134,7 +134,9 @@ Solved solve_job(const Call& call, Job& job, const std::function<void(double)>& 
   const double accuracy = call.request.refinement.accuracy;
   const bool rounds =
       call.limits.can_round() && rounding_pays(call.request.energies.points, accuracy);
-  Engine& engine = job.system->engine(rounds ? Rounding::allowed : Rounding::never);
+  Engine& engine = job.system->engine(!rounds             ? Rounding::never
+                                      : may_thin(options) ? Rounding::thinned
+                                                          : Rounding::allowed);
   Solved solved{iterate(options, accuracy, engine, job.constants, progress),
                 engine.diagonal_forms(), job.system->solution(job.dyson.needed_blocks())};
   job.system.reset();

@@ -12,6 +12,13 @@ inline bool may_round(const GreenOptions& options) {
   return options.method != Method::tfqmr && !options.tolerance && options.off_diagonal_sites == 0;
 }
 
+/// Whether the rounded recurrences leave out A's faint blocks, of which a small cluster has none.
+inline bool may_thin(const GreenOptions& options) {
+  constexpr int least_cluster = 40;
+  return !options.sums_k_points() && !options.screening.is_off() &&
+         options.screening.cluster_sites >= least_cluster;
+}
+
 /// Nearer to the real axis, or for more digits, the iterations that it adds cost more than it
 /// saves. All energies count, so that the answer is the same for every batch.
 inline bool rounding_pays(const std::vector<Scalar>& energies, double accuracy) {

@@ -55,16 +55,16 @@ struct Correct : PlainStep<Real, 0> {
 /// w = (b - A x) / |b|, and no directions yet.
 template <class Real>
 struct Start : ProductStep<Real, 3> {
-  bool symmetric;
-  Packing packing;
+  bool symmetric, packs;
 
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int column) const {
     return [s = this, block = this->b_block(task), scale = this->scale(column),
-            shadow = this->shadow(task, column)](const auto& here, const auto& a_x, auto& sum) {
+            shadow = this->shadow(task, column), packing = this->first_packing(packs, column)](
+               const auto& here, const auto& a_x, auto& sum) {
       const auto w = scale * (here.load(s->b, block) - a_x);
       sum.add(0, squared_norm(w));
       sum.add(1, (s->symmetric ? w : shadow.at(here)) * w);
-      here.store(s->w, w, s->packing);
+      here.store(s->w, w, packing);
       here.clear(s->u);
       if (!s->symmetric) here.clear(s->v);
       here.clear(s->p);
@@ -73,14 +73,16 @@ struct Start : ProductStep<Real, 3> {
   }
 };
 
-/// Leaves b - A x in the scratch vector.
+/// Leaves r in the scratch vector, which holds b + r unless x is zero.
 template <class Real>
-struct LeaveResidual : ProductStep<Real, 0> {
+struct LeaveResidual : PlainStep<Real, 0> {
+  bool x_is_zero;
+
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& task, int /*column*/) const {
-    return
-        [s = this, block = this->b_block(task)](const auto& here, const auto& a_x, auto& /*sum*/) {
-          here.store(s->scratch, here.load(s->b, block) - a_x);
-        };
+    return [s = this, block = this->b_block(task)](const auto& here, auto& /*sum*/) {
+      const auto b = here.load(s->b, block);
+      here.store(s->scratch, s->x_is_zero ? b : here.load(s->scratch) - b);
+    };
   }
 };
 

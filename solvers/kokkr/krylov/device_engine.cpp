@@ -47,9 +47,9 @@ template <class Real, class Space>
 void begin_recurrences(Workspace<Real, Space>& workspace, Method method,
                        const BlockVector<Real, Space>* x, std::vector<Control>& controls) {
   const bool symmetric = method == Method::sqmr;
-  const Packing packing = workspace.a_in_halves ? Packing::for_norm(1) : Packing();
-  workspace.run_and_sum("kokkr::start", Start<Real>{{workspace.state()}, symmetric, packing}, x,
-                        Begin<Real>{workspace.columns(), packing});
+  const bool packs = workspace.a_in_halves;
+  workspace.run_and_sum("kokkr::start", Start<Real>{{workspace.state()}, symmetric, packs}, x,
+                        Begin<Real>{workspace.columns(), packs});
   symmetric ? Sqmr<Real, Space>::turn(workspace, true) : Tfqmr<Real, Space>::turn(workspace);
   download(workspace.space, workspace.controls, controls.data());
 }
@@ -106,8 +106,8 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
   void reserve([[maybe_unused]] Rounding rounding) override {
     recycler_ = Recycler::in_use();
     if constexpr (can_round) {
-      if (rounding == Rounding::allowed) {
-        rounded_.emplace(workspace_);
+      if (rounding != Rounding::never) {
+        rounded_.emplace(workspace_, rounding == Rounding::thinned);
         return;
       }
     }
@@ -167,6 +167,9 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
   double epsilon() const override { return std::numeric_limits<Real>::epsilon(); }
 
   const std::vector<double>& flops() const override { return flops_; }
+  const std::vector<double>& recurrence_flops() const override {
+    return rounded_ ? rounded_->workspace.plan.flops : flops_;
+  }
   std::vector<Control>& controls() override { return controls_; }
 
   std::vector<double> prepare(bool use_guess) override {
@@ -205,7 +208,8 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
     if constexpr (can_round) {
       if (rounded_ && method != Method::sqmr) stop_rounding();
       if (rounded_) {
-        workspace_.run("kokkr::leave_residual", LeaveResidual<Real>{{workspace_.state()}}, x);
+        workspace_.run("kokkr::leave_residual",
+                       LeaveResidual<Real>{{workspace_.state()}, x_is_zero});
         rounded_->workspace.send(controls_);
         rounded_->take_residual();
         return begin_recurrences<float, Space>(rounded_->workspace, method, nullptr, controls_);

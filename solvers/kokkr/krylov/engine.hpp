@@ -43,8 +43,8 @@ inline bool any(const Mask& mask) {
   return std::find(mask.begin(), mask.end(), true) != mask.end();
 }
 
-/// Whether symmetric QMR may begin in single precision.
-enum class Rounding { never, allowed };
+/// Whether symmetric QMR may begin in single precision, and then without A's faint blocks.
+enum class Rounding { never, allowed, thinned };
 
 class Engine : NoCopy {
  public:
@@ -55,6 +55,8 @@ class Engine : NoCopy {
   virtual bool preconditioned() const = 0;
   /// Of one application, for each source.
   virtual const std::vector<double>& flops() const = 0;
+  /// The same within a recurrence. They are fewer if it is thinned.
+  virtual const std::vector<double>& recurrence_flops() const = 0;
   /// The caller sets limit, seed, pooled, rounded and target between the calls below.
   virtual std::vector<Control>& controls() = 0;
 
@@ -68,7 +70,9 @@ class Engine : NoCopy {
   /// columns with b = 0.
   virtual std::vector<double> prepare(bool use_guess) = 0;
 
-  /// Begins recurrences at the true residual. One application, and one more unless X is zero.
+  /// Begins recurrences at the true residual. One application, and one more unless X is zero or
+  /// it rounds. It then takes what residuals(columns, true) has left, whose size is each
+  /// `estimate`.
   virtual void start(Method method, const Mask& columns, bool x_is_zero) = 0;
 
   /// Iterates until each of the columns has halted, with X up to date.

@@ -13,6 +13,12 @@ constexpr int max_fruitless_restarts = 3;
 /// after this many iterations in single, or when it stalls or needs a restart.
 constexpr int max_rounded_iterations = 1000;
 
+/// A thinned recurrence parts from the true residual before its estimate has fallen to this part.
+constexpr double best_thinned_fall = 0.007;
+
+/// It aims so much below its goal, since a further look costs many of its iterations.
+constexpr double thinned_ratio = 2.5;
+
 /// The true residual is commonly this many times the recurrence's estimate.
 double usual_ratio(Method method) { return method == Method::sqmr ? 1.5 : 2.5; }
 
@@ -51,9 +57,7 @@ class Monitor {
     }
 
     SolveReport report{options_.method, {columns_.begin(), columns_.end()}, applications_};
-    for (int s = 0; s < count(applications_); ++s) {
-      report.flops += applications_[s] * engine_.flops()[s];
-    }
+    report.flops = flops_;
     return report;
   }
 
@@ -78,12 +82,13 @@ class Monitor {
 
   /// A source's block is multiplied as often as its busiest column needs.
   template <class Applications>
-  void charge(const Applications& of_column) {
+  void charge(const std::vector<double>& flops, const Applications& of_column) {
     const int width = engine_.block_columns();
     for (int s = 0; s < count(applications_); ++s) {
       int most = 0;
       for (int c = s * width; c < (s + 1) * width; ++c) most = std::max<int>(most, of_column(c));
       applications_[s] += most;
+      flops_ += most * flops[s];
     }
   }
 
@@ -123,21 +128,23 @@ class Monitor {
       controls_[c].pooled = moving[c] && criterion_.pooled();
     const Mask starting = select([&](int c) { return moving[c] && runs_[c].next == Next::start; });
     if (any(starting)) engine_.start(method, starting, x_is_zero);
-    charge([&](int c) { return starting[c] ? (x_is_zero ? 1 : 2) : 0; });
+    const int per_start = x_is_zero || engine_.rounds() ? 1 : 2;
+    charge(engine_.recurrence_flops(), [&](int c) { return starting[c] ? per_start : 0; });
 
     engine_.iterate(method,
                     select([&](int c) { return moving[c] && controls_[c].halt == Halt::none; }),
                     options_.progress);
     const int per_iteration = method == Method::sqmr ? 1 : 2;
-    charge(
-        [&](int c) { return per_iteration * (controls_[c].iterations - columns_[c].iterations); });
+    charge(engine_.recurrence_flops(), [&](int c) {
+      return per_iteration * (controls_[c].iterations - columns_[c].iterations);
+    });
     for (int c = 0; c < count(columns_); ++c) columns_[c].iterations = controls_[c].iterations;
   }
 
   void check() {
     const Mask open = select([&](int c) { return columns_[c].open; });
     const std::vector<double> residuals = engine_.residuals(open, criterion_.pooled());
-    charge([&](int c) { return open[c]; });
+    charge(engine_.flops(), [&](int c) { return open[c]; });
     for (int c = 0; c < count(columns_); ++c) {
       if (!open[c]) continue;
       columns_[c].residual = residuals[c];
@@ -145,7 +152,7 @@ class Monitor {
     }
     if (options_.progress) options_.progress(progress());
     const Mask applied = criterion_.judge(engine_, columns_);
-    charge([&](int c) { return applied[c]; });
+    charge(engine_.flops(), [&](int c) { return applied[c]; });
     for (int c = 0; c < count(columns_); ++c) choose_next(c);
   }
 
@@ -169,27 +176,55 @@ class Monitor {
     if (column.iterations >= options_.max_iterations)
       return close(column, Outcome::iteration_limit);
 
+    const int source = c / engine_.block_columns();
+    const bool is_thinned = engine_.recurrence_flops()[source] < engine_.flops()[source];
     if (run.first_iteration >= 0) {
       // Beyond QMR's bound, the recurrence has parted from the true residual and is of no more use.
       const double steps = 2.0 * (column.iterations - run.first_iteration);
-      if (control.halt == Halt::reached &&
-          column.residual <= control.estimate * std::sqrt(steps + 1)) {
+      const bool is_true = control.halt == Halt::reached &&
+                           column.residual <= control.estimate * std::sqrt(steps + 1);
+      const bool renews = is_thinned && has_gained(c) && !(is_true && has_room(c));
+      if (is_true && !renews) {
         control.target = 0.85 * control.estimate * column.goal / column.residual;
         control.halt = Halt::none;
         run.next = Next::resume;
         return;
       }
-      if (engine_.rounds()) return close(column, Outcome::stagnation);
-      run.fruitless = column.residual < run.first_residual / 2 ? 0 : run.fruitless + 1;
-      const bool broke = control.halt == Halt::breakdown;
-      if (run.fruitless >= max_fruitless_restarts) {
-        return close(column, broke ? Outcome::breakdown : Outcome::stagnation);
-      }
-      if (broke || run.fruitless > 0) run.method = Method::tfqmr;
-      ++control.seed;
+      if (!renews && !may_restart(c)) return close(column, ending(c));
     }
+    control.estimate = column.residual;
     control.target = column.goal / usual_ratio(run.method);
+    if (is_thinned)
+      control.target = std::max(column.goal / thinned_ratio, best_thinned_fall * column.residual);
     run = {run.method, Next::start, column.iterations, column.residual, run.fruitless};
+  }
+
+  // Of a thinned recurrence. Short ones achieve nothing, so it goes on while it has room.
+
+  bool has_gained(int c) const {
+    return columns_[c].residual < runs_[c].first_residual / 2 &&
+           columns_[c].iterations < controls_[c].limit;
+  }
+  bool has_room(int c) const {
+    const double floor = best_thinned_fall * runs_[c].first_residual;
+    return columns_[c].goal > 3 * floor && controls_[c].estimate > floor;
+  }
+
+  /// If so, with another shadow vector, and perhaps another method.
+  bool may_restart(int c) {
+    if (engine_.rounds()) return false;
+    Run& run = runs_[c];
+    run.fruitless = columns_[c].residual < run.first_residual / 2 ? 0 : run.fruitless + 1;
+    if (run.fruitless >= max_fruitless_restarts) return false;
+    if (controls_[c].halt == Halt::breakdown || run.fruitless > 0) run.method = Method::tfqmr;
+    ++controls_[c].seed;
+    return true;
+  }
+
+  /// One that stagnates in single precision goes on in double.
+  Outcome ending(int c) const {
+    return controls_[c].halt == Halt::breakdown && !engine_.rounds() ? Outcome::breakdown
+                                                                     : Outcome::stagnation;
   }
 
   Engine& engine_;
@@ -199,6 +234,7 @@ class Monitor {
   std::vector<Column> columns_;
   std::vector<Run> runs_;
   std::vector<int> applications_;
+  double flops_ = 0;
 };
 
 }  // namespace

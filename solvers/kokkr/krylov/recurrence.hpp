@@ -99,6 +99,10 @@ struct Columns {
 
   KOKKOS_FORCEINLINE_FUNCTION bool active(int column) const { return controls[column].active != 0; }
 
+  KOKKOS_FUNCTION Packing first_packing(bool packs, int column) const {
+    return packs ? Packing::for_norm(controls[column].estimate) : Packing();
+  }
+
   /// From here on no kernel touches the column, and none its source once all its columns are so.
   KOKKOS_FUNCTION void freeze(int column) const {
     controls[column].active = 0;
@@ -109,14 +113,14 @@ struct Columns {
 /// After the first residual. Sums: |w|^2, rho.
 template <class Real>
 struct Begin : Columns<Real> {
-  Packing packing;
+  bool packs;
 
   KOKKOS_FUNCTION void operator()(int column, const double* sums) const {
     Recurrence<Real>& recurrence = this->recurrences[column] = {};
     recurrence.rho = {sums[1], sums[2]};
     recurrence.peak = recurrence.milestone = sqrt(sums[0]);
     recurrence.milestone_iteration = this->controls[column].iterations;
-    recurrence.packing = recurrence.next_packing = packing;
+    recurrence.packing = recurrence.next_packing = this->first_packing(packs, column);
     this->controls[column].estimate = sqrt(sums[0]);
     this->controls[column].halt = Halt::none;
   }

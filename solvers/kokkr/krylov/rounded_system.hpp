@@ -4,6 +4,7 @@
 // Carson and Higham, SIAM J. Sci. Comput. 40, A817 (2018), doi:10.1137/17M1140819.
 #pragma once
 
+#include <kokkr/krylov/thinning.hpp>
 #include <kokkr/krylov/workspace.hpp>
 
 namespace kokkr::detail {
@@ -123,7 +124,7 @@ class RoundedSystem {
   using Exact = Workspace<double, Space>;
 
   /// Of the matrix and the diagonal that are bound to `exact`, which must outlive it.
-  explicit RoundedSystem(const Exact& exact)
+  RoundedSystem(const Exact& exact, bool thinned)
       : workspace(exact.space, Plan<float, Space>(exact.plan), Initial::zero), exact_(exact) {
     workspace.add_directions(Initial::any);
     workspace.x = workspace.scratch;
@@ -131,6 +132,7 @@ class RoundedSystem {
     workspace.spread = exact.spread;
     round_matrix();
     if (exact.adds_diagonal) round_diagonal();
+    if (thinned) thin_out(exact.space, Access::storage(*exact.a).values(), workspace.plan);
   }
 
   /// Makes the active columns of the exact scratch vector the right-hand side.
