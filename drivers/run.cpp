@@ -50,6 +50,7 @@ void Run::agree_on_input(double fingerprint) {
 
 void Run::start() {
   phases.enter("start");
+  waking = {};  // which waits; Kokkos meets any error again
   caller.start_kokkos(kokkos_options);
   report.build = detail::describe_build();
   energy.add_gpu(detail::gpu_address());

@@ -147,9 +147,7 @@ class Accuracy : public Criterion {
   }
 
   Mask judge(Engine& engine, std::vector<Column>& columns) override {
-    Mask open(columns.size());
-    for (int c = 0; c < count(columns); ++c) open[c] = columns[c].open;
-    const std::vector<Scalar>& forms = engine.corrected_forms(open);
+    const std::vector<Scalar>& forms = engine.corrected_forms();
     for (std::size_t s = 0; s < sources_.size(); ++s) {
       Column* first = &columns[s * size_];
       if (std::none_of(first, first + size_, [](const Column& c) { return c.open; })) continue;

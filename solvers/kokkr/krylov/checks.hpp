@@ -73,7 +73,7 @@ struct Start : ProductStep<Real, 3> {
   }
 };
 
-/// Leaves r in the scratch vector, which holds b + r unless x is zero.
+/// Leaves r in the scratch vector, which holds b + r, or zeros if x is zero.
 template <class Real>
 struct LeaveResidual : PlainStep<Real, 0> {
   bool x_is_zero;

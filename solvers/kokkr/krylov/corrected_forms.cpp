@@ -35,35 +35,41 @@ struct CorrectedForms {
   int chunks;                      // of the largest zone
   Complex<double>*partial, *form;  // [source][chunk][element] and [source][element]
 
-  /// A thread takes two rows and two columns of the result, which halves its loads.
-  KOKKOS_FUNCTION int pairs() const { return (layout.columns + 1) / 2; }
+  /// A thread takes so many rows and columns of the result, which share their loads.
+  static constexpr int side = on_host<Space> ? 2 : 4;
+  KOKKOS_FUNCTION int strips() const { return (layout.columns + side - 1) / side; }
 
   KOKKOS_FUNCTION void operator()(OverChunk /*tag*/, std::ptrdiff_t index) const {
     const int size = layout.columns;
-    const int chunk = static_cast<int>(index / (pairs() * pairs()));
+    const int chunk = static_cast<int>(index / (strips() * strips()));
     const int source = chunk / chunks;
-    const int i = static_cast<int>(index / pairs() % pairs());
-    const int j = static_cast<int>(index % pairs());
-    const int lefts[] = {i, i + pairs() < size ? i + pairs() : i};
-    const int rights[] = {j, j + pairs() < size ? j + pairs() : j};
+    const int i = static_cast<int>(index / strips() % strips());
+    const int j = static_cast<int>(index % strips());
+    int lefts[side];
+    int rights[side];
+    KOKKR_UNROLL
+    for (int k = 0; k < side; ++k) {
+      lefts[k] = i + k * strips() < size ? i + k * strips() : i;
+      rights[k] = j + k * strips() < size ? j + k * strips() : j;
+    }
 
     const std::ptrdiff_t plane = layout.vector_plane();
     const int first = zone_start[source] + chunk % chunks * chunk_blocks;
     const int end = running[source] == 0 ? first : zone_start[source + 1];
-    Quad sums[4];
+    Quad sums[side * side];
     for (int slot = first; slot < first + chunk_blocks && slot < end; ++slot) {
       const std::ptrdiff_t block = 2 * plane * zone_block[slot];
       for (int row = 0; row < layout.rows; row += 4) {
         KOKKR_UNROLL_WHOLE
-        for (int n = 0; n < 4; ++n) {
-          sums[n].add(x + block + layout.vector_offset(row, lefts[n / 2]),
-                      corrected_b + block + layout.vector_offset(row, rights[n % 2]), plane);
+        for (int n = 0; n < side * side; ++n) {
+          sums[n].add(x + block + layout.vector_offset(row, lefts[n / side]),
+                      corrected_b + block + layout.vector_offset(row, rights[n % side]), plane);
         }
       }
     }
     KOKKR_UNROLL
-    for (int n = 0; n < 4; ++n)
-      partial[(std::ptrdiff_t{chunk} * size + lefts[n / 2]) * size + rights[n % 2]] =
+    for (int n = 0; n < side * side; ++n)
+      partial[(std::ptrdiff_t{chunk} * size + lefts[n / side]) * size + rights[n % side]] =
           sums[n].total();
   }
 
@@ -103,7 +109,8 @@ void corrected_forms(Workspace<Real, Space>& workspace, Scalar* forms) {
   Kokkos::parallel_for(
       "kokkr::corrected_forms",
       Kokkos::RangePolicy<Space, Index, typename Kernel::OverChunk>(
-          space, 0, std::ptrdiff_t{x.pattern.columns()} * chunks * kernel.pairs() * kernel.pairs()),
+          space, 0,
+          std::ptrdiff_t{x.pattern.columns()} * chunks * kernel.strips() * kernel.strips()),
       kernel);
   Kokkos::parallel_for(
       "kokkr::sum_forms",

@@ -176,7 +176,8 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
     const Mask all(controls_.size(), true);
     const auto measure_b = [&] {
       activate(all);
-      return measure("kokkr::measure_b", MeasureRightHandSide<Real>{{workspace_.state()}});
+      return measure("kokkr::measure_b", MeasureRightHandSide<Real>{{workspace_.state()}}, nullptr,
+                     workspace_.spread->after(0));
     };
     std::fill(controls_.begin(), controls_.end(), Control{});
     for (Control& control : controls_) control.scale = 0;
@@ -209,7 +210,8 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
       if (rounded_ && method != Method::sqmr) stop_rounding();
       if (rounded_) {
         workspace_.run("kokkr::leave_residual",
-                       LeaveResidual<Real>{{workspace_.state()}, x_is_zero});
+                       LeaveResidual<Real>{{workspace_.state()}, x_is_zero}, nullptr,
+                       x_is_zero ? workspace_.spread->after(0) : Horizon{});
         rounded_->workspace.send(controls_);
         rounded_->take_residual();
         return begin_recurrences<float, Space>(rounded_->workspace, method, nullptr, controls_);
@@ -284,10 +286,9 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
     return largest;
   }
 
-  const std::vector<Scalar>& corrected_forms(const Mask& columns) override {
+  const std::vector<Scalar>& corrected_forms() override {
     std::optional<Recycler::Use> use;
     if (recycler_ != nullptr) use.emplace(*recycler_);
-    activate(columns);
     forms_.resize(controls_.size() * block_columns());
     detail::corrected_forms(workspace_, forms_.data());
     return forms_;
@@ -341,11 +342,12 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
 
   /// Runs a step and returns its sums as [column][max_sums].
   template <class Step>
-  std::vector<double> measure(const char* label, const Step& step, const Vector* input = nullptr) {
+  std::vector<double> measure(const char* label, const Step& step, const Vector* input = nullptr,
+                              const Horizon& horizon = {}) {
     Kokkos::deep_copy(workspace_.space, workspace_.totals, 0.0);
     workspace_.run_and_sum(
         label, step, input,
-        KeepSums<Real, Step::sums>{workspace_.columns(), workspace_.totals.data()});
+        KeepSums<Real, Step::sums>{workspace_.columns(), workspace_.totals.data()}, horizon);
     std::vector<double> sums(workspace_.totals.size());
     download(workspace_.space, workspace_.totals, sums.data());
     return sums;

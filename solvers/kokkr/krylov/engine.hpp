@@ -95,9 +95,9 @@ class Engine : NoCopy {
   /// The largest |u^T A v - v^T A u| / |A u| of any column, for random u and v. Two applications.
   virtual double asymmetry() = 0;
 
-  /// X^T (B + R) as [source][row][column], for the sources that have one of the columns. To be
-  /// called right after residuals(columns, true), whose R it uses.
-  virtual const std::vector<Scalar>& corrected_forms(const Mask& columns) = 0;
+  /// X^T (B + R) as [source][row][column]. To be called right after residuals(columns, true), whose
+  /// R it uses, and for the sources that have one of those columns.
+  virtual const std::vector<Scalar>& corrected_forms() = 0;
 
   /// x^T D x for each column, where D is the system's diagonal. Zero if it has none.
   virtual std::vector<Scalar> diagonal_forms() = 0;

@@ -115,7 +115,10 @@ struct Workspace {
   /// Makes these the controls on the device.
   void send(const std::vector<Control>& all) const {
     std::vector<int> active(running.size());
-    for (int c = 0; c < count(all); ++c) active[c / plan.vector.block_columns] += all[c].active;
+    auto control = all.begin();
+    for (int& columns : active) {
+      for (int k = 0; k < plan.vector.block_columns; ++k) columns += control++->active;
+    }
     Kokkos::deep_copy(space, controls, HostSpan<const Control>(all.data(), all.size()));
     upload(space, active.data(), running);
   }
