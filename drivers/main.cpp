@@ -101,8 +101,6 @@ Exit run_command_line(std::vector<std::string> arguments) {
         *variable));
     return Exit::environment;
   }
-  if (run.report.command == "green" || run.report.command == "scf")
-    run.waking = std::async(std::launch::async | std::launch::deferred, detail::visible_gpus);
   if (!run.report_path.empty()) run.measure_energy();
   return finish(guarded(command, run), run);
 }

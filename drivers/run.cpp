@@ -50,7 +50,6 @@ void Run::agree_on_input(double fingerprint) {
 
 void Run::start() {
   phases.enter("start");
-  waking = {};  // which waits; Kokkos meets any error again
   caller.start_kokkos(kokkos_options);
   report.build = detail::describe_build();
   energy.add_gpu(detail::gpu_address());

@@ -3,7 +3,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <future>
 #include <string>
 #include <vector>
 
@@ -67,7 +66,6 @@ struct Run {
   Caller& caller;
   std::vector<std::string> kokkos_options;
   detail::ForEach for_input = detail::one_by_one;  // before Kokkos has started
-  std::future<int> waking;                         // of CUDA's driver, while the input is read
   std::string report_path;
   io::Report report;
   EnergyLog energy;

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 ACCURACIES = (1e-2, 1e-4, 1e-7, 1e-10)
 CONSTANTS = {"fcc": 6.8, "bcc": 5.5, "sc": 4.6, "hcp": 5.0}
 CLUSTERS = {"fcc": 13, "bcc": 15, "sc": 19, "hcp": 13}
+BONDS = {"fcc": 0.707, "bcc": 0.866, "sc": 1.0, "hcp": 1.0}  # in lattice constants
 ENERGIES = 10
 SOLVED = (0, 5, 6)  # the last two outcomes find fault with the zone, and none with the solve
 
@@ -27,20 +28,22 @@ def random_crystal(draw: random.Random, nearest: float, cluster: int | None) -> 
         [draw.uniform(-0.3, 1.2), math.exp(draw.uniform(math.log(nearest), math.log(0.5)))]
         for _ in range(ENERGIES)
     ]
-    barrier = draw.choice((8, 32)) if cluster else 8
-    return f"""
+    constant = CONSTANTS[lattice] * draw.uniform(0.9, 1.1)
+    crystal = f"""
 structure.lattice = "{lattice}"
-structure.constant = {CONSTANTS[lattice] * draw.uniform(0.9, 1.1)}
+structure.constant = {constant}
 structure.species = "well"
 structure.sources = [0]
 species.well.well = {draw.uniform(-3.5, -1.5)}
 kkr.lmax = {draw.randint(1, 3)}
-kkr.zone_sites = {draw.randint(20, 200)}
+kkr.zone_sites = {draw.randint(20, 200) + (cluster or 0)}
 kkr.cluster_sites = {cluster or CLUSTERS[lattice]}
-kkr.barrier = {barrier}
-kkr.wall = "hard"
 energies.points = {points}
 """
+    if cluster is None:
+        return crystal + 'kkr.wall = "hard"\n'
+    # The barriers of a wide cluster that kokkr chooses. Its recurrences are then thinned.
+    return crystal + f"kkr.barrier = 32\nkkr.barrier_radius = {0.425 * BONDS[lattice] * constant}\n"
 
 
 def solve(text: str) -> tuple[NDArray[np.complex128], NDArray[np.bool_]]:
@@ -60,7 +63,7 @@ def main() -> None:
     parser.add_argument("--crystals", type=int, default=200, help=f"of {ENERGIES} energies each")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--nearest", type=float, default=0.002, help="the least Im E, in Ry")
-    parser.add_argument("--cluster", type=int, help="of sites; by default the nearest ones")
+    parser.add_argument("--cluster", type=int, help="its sites, with absorbing walls")
     arguments = parser.parse_args()
     draw = random.Random(arguments.seed)
     ratios: dict[float, list[float]] = {accuracy: [] for accuracy in ACCURACIES}

@@ -127,5 +127,23 @@ TEST(Accuracy, TakesLittleMoreThanHalfTheApplicationsOfTfqmr) {
   }
 }
 
+TEST(Accuracy, HoldsWithAWideClusterThinnedWithinAbsorbingWallsAlone) {
+  for (const Wall wall : {Wall::absorbing, Wall::hard}) {
+    GreenProblem problem = copper(135, {{0.3, 0.1}});
+    problem.options.wall = wall;
+    problem.options.screening = {32, 2.05, 79};
+    const auto solve = [&] {
+      GreenPlan plan(problem.structure, problem.options);
+      const GreenResults results = plan.solve(problem.potentials, problem.energies);
+      return std::pair(results.green, plan.effort().flops / results.applications[0]);
+    };
+    const auto [found, flops] = solve();
+    problem.options.tolerance = 1e-9;
+    const auto [exact, full_flops] = solve();
+    EXPECT_LE(distance(found, exact), problem.options.accuracy);
+    EXPECT_EQ(flops < 0.6 * full_flops, wall == Wall::absorbing) << flops / full_flops;
+  }
+}
+
 }  // namespace
 }  // namespace kokkr::test

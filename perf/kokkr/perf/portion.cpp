@@ -13,7 +13,7 @@ constexpr double cached_operator_bytes = 4e6, cached_batch_bytes = 64e6;
 
 /// Of a site, that are not faint. They are 13 to 45, the more at a higher energy or a lower
 /// barrier.
-constexpr double strong_links = 25;
+constexpr double strong_links = 22;
 
 /// Those of a box. A region that is narrower than a zone has more.
 constexpr double fewest_neighbours = 26;
@@ -140,7 +140,8 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
   const double recurring_share =
       std::max(0.0, 1 - exact_share - spared_applications(portion) / portion.applications);
   const double effort = exact_share + recurring_share * (portion.rounds ? rounded_share : 1);
-  const double faint_share = portion.thins ? std::max(0.0, 1 - strong_links / portion.cluster) : 0;
+  const double faint_share =
+      portion.thins && 2 * strong_links <= portion.cluster ? 1 - strong_links / portion.cluster : 0;
   const double arithmetic = effort - recurring_share * rounded_share * faint_share;
   const double traffic = effort * (exchange.loads + exchange.stores);
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <kokkr/kkr/truncation.hpp>
 #include <kokkr/problem/green_problem.hpp>
 
 namespace kokkr::detail {
@@ -13,9 +14,10 @@ inline bool may_round(const GreenOptions& options) {
 }
 
 /// Whether the rounded recurrences leave out A's faint blocks, of which a small cluster has none.
+/// Between hard walls a solve must resolve single levels, and each restart would forget them.
 inline bool may_thin(const GreenOptions& options) {
   constexpr int least_cluster = 40;
-  return !options.sums_k_points() && !options.screening.is_off() &&
+  return absorbs(options) && !options.sums_k_points() &&
          options.screening.cluster_sites >= least_cluster;
 }
 

@@ -27,7 +27,7 @@ struct PairCount {
   int all, kept;
 
   /// Else the restarts cost more than they save.
-  KOKKOS_FUNCTION bool is_worth_thinning() const { return kept < 0.75 * all; }
+  KOKKOS_FUNCTION bool is_worth_thinning() const { return kept <= all / 2; }
 };
 
 /// It first counts, and then lists. A task's pairs keep their place.
