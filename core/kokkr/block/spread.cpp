@@ -47,8 +47,8 @@ Spread<Space>::Spread(const Space& space, const Plan<Real, Space>& plan, VectorS
   }
 }
 
-#define KOKKR_SPREAD(name, Real, Space) \
-  template name<Space>::name(const Space&, const Plan<Real, Space>&, VectorShape);
+#define KOKKR_SPREAD(unused, Real, Space) \
+  template Spread<Space>::Spread(const Space&, const Plan<Real, Space>&, VectorShape);
 KOKKR_FOR_EACH_TYPE(KOKKR_SPREAD, Spread)
 
 }  // namespace kokkr::detail
