@@ -1,6 +1,7 @@
 // Equal parts of space and of costs, a helper's share, and errands.
 #include <gmock/gmock.h>
 
+#include <kokkr/device/machine.hpp>
 #include <kokkr/parallel/crew.hpp>
 #include <kokkr/parallel/partition.hpp>
 #include <kokkr/parallel/share.hpp>
@@ -42,6 +43,14 @@ TEST(Share, FollowsTheMeasuredSpeeds) {
   EXPECT_NEAR(share.of_helper(), 0.25, 1e-5);
   for (int k = 0; k < 40; ++k) share.record(detail::Share::Side::helper, 1, 1);
   EXPECT_EQ(share.of_helper(), 0);
+}
+
+TEST(HostThreads, OutliveTheirMachine) {
+  const detail::ForEach for_each = detail::default_machine()->for_each();
+  const auto in_its_place = detail::default_machine<float>();
+  std::vector<int> done(100);
+  for_each(100, [&](int k) { ++done[k]; });
+  EXPECT_THAT(done, testing::Each(1));
 }
 
 TEST(Errands, RunInTurnBesideTheirOwnerAndPassOnErrors) {

@@ -40,6 +40,22 @@ double spared_applications(const Portion& portion) {
   return spared;
 }
 
+/// Of the products in a recurrence, that it leaves out.
+double faint_share(const Portion& portion) {
+  const bool is_worth_it = portion.thins && 2 * strong_links <= portion.cluster;
+  return is_worth_it ? 1 - strong_links / portion.cluster : 0;
+}
+
+/// Of its applications, that are checks.
+double exact_share(const Portion& portion) {
+  return std::min(1.0, usual_checks / portion.applications);
+}
+
+/// Of all products.
+double done_share(const Portion& portion) {
+  return 1 - (1 - exact_share(portion)) * faint_share(portion);
+}
+
 /// The part of the accesses to so many bytes that miss a cache.
 double uncached(double bytes, double cache) { return 1 / (1 + std::pow(cache / bytes, 2)); }
 
@@ -118,7 +134,7 @@ perf::Exchange exchange_of(const Portion& portion, bool on_gpu) {
   const double a_blocks = groups * missed * covered * portion.links / batch;
   const double plan = portion.products * sizeof(Pair) + portion.zone * sizeof(Task);
 
-  return {sweeps * portion.products * product_flops(portion.block_size),
+  return {sweeps * portion.products * product_flops(portion.block_size) * done_share(portion),
           sweeps * ((reads * portion.zone + a_blocks) * block + plan),
           sweeps * traffic.writes * portion.zone * block,
           portion.points * portion.rows.shapes * portion.cluster * block +
@@ -136,13 +152,11 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
       block_bytes(portion.block_size);
 
   // The rates are those of double precision.
-  const double exact_share = std::min(1.0, usual_checks / portion.applications);
   const double recurring_share =
-      std::max(0.0, 1 - exact_share - spared_applications(portion) / portion.applications);
-  const double effort = exact_share + recurring_share * (portion.rounds ? rounded_share : 1);
-  const double faint_share =
-      portion.thins && 2 * strong_links <= portion.cluster ? 1 - strong_links / portion.cluster : 0;
-  const double arithmetic = effort - recurring_share * rounded_share * faint_share;
+      std::max(0.0, 1 - exact_share(portion) - spared_applications(portion) / portion.applications);
+  const double effort =
+      exact_share(portion) + recurring_share * (portion.rounds ? rounded_share : 1);
+  const double arithmetic = effort - recurring_share * rounded_share * faint_share(portion);
   const double traffic = effort * (exchange.loads + exchange.stores);
 
   const double order = portion.cluster * portion.block_size;
@@ -173,7 +187,7 @@ std::map<std::string, Amounts> amounts_of(const Portion& portion, bool on_gpu) {
         {"blocks", blocks}}},
       {"solve",
        {{"calls", portion.batches() * portion.applications},
-        {"flops", arithmetic * exchange.flops},
+        {"flops", arithmetic * exchange.flops / done_share(portion)},
         {"bytes", traffic},
         {"far_bytes", traffic * uncached(batch_bytes, cached_batch_bytes)},
         {"blocks", blocks},

@@ -51,8 +51,9 @@ class KokkosMachine final : public Machine {
   }
 
   ForEach for_each() const override {
-    return
-        [this](int count, const std::function<void(int)>& work) { threads_.for_each(count, work); };
+    return [threads = threads_](int count, const std::function<void(int)>& work) {
+      threads.for_each(count, work);
+    };
   }
 
   void adopt_thread(HostThreads::Niceness niceness) const override {

@@ -34,7 +34,7 @@ class Resources {
   /// Of one block as it is stored, padding included.
   virtual double stored_bytes(int rows, int columns) const = 0;
 
-  /// Runs on the host's threads.
+  /// Runs on the host's threads. It may outlive this.
   virtual ForEach for_each() const = 0;
 };
 
