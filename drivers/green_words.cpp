@@ -10,8 +10,10 @@ using detail::count;
 
 std::string describe_cluster(const Screening& screening) {
   if (screening.is_off()) return "no screening";
-  return fmt::format("clusters of up to {} sites with barriers of {:g} Ry",
-                     screening.cluster_sites.value(), screening.height());
+  return fmt::format("clusters of up to {} sites with {}", screening.cluster_sites.value(),
+                     screening.is_fitted()
+                         ? "fitted barriers"
+                         : fmt::format("barriers of {:g} Ry", screening.height()));
 }
 
 std::string describe_choice(const detail::Geometry& geometry, const detail::Choice& choice) {

@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 ACCURACIES = (1e-2, 1e-4, 1e-7, 1e-10)
 CONSTANTS = {"fcc": 6.8, "bcc": 5.5, "sc": 4.6, "hcp": 5.0}
 CLUSTERS = {"fcc": 13, "bcc": 15, "sc": 19, "hcp": 13}
-BONDS = {"fcc": 0.707, "bcc": 0.866, "sc": 1.0, "hcp": 1.0}  # in lattice constants
 ENERGIES = 10
 SOLVED = (0, 5, 6)  # the last two outcomes find fault with the zone, and none with the solve
 
@@ -42,8 +41,7 @@ energies.points = {points}
 """
     if cluster is None:
         return crystal + 'kkr.wall = "hard"\n'
-    # The barriers of a wide cluster that kokkr chooses. Its recurrences are then thinned.
-    return crystal + f"kkr.barrier = 32\nkkr.barrier_radius = {0.425 * BONDS[lattice] * constant}\n"
+    return crystal + "kkr.fitted_barriers = true\n"  # its recurrences may then be thinned
 
 
 def solve(text: str) -> tuple[NDArray[np.complex128], NDArray[np.bool_]]:

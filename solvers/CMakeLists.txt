@@ -10,6 +10,7 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/eigen/ritz_states.cpp
   kokkr/eigen/rmm_diis.cpp
   kokkr/eigen/states_collector.cpp
+  kokkr/green/allowance.cpp
   kokkr/green/bottom.cpp
   kokkr/green/choice.cpp
   kokkr/green/collate.cpp
@@ -28,8 +29,10 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/iterative/stage.cpp
   kokkr/iterative/stated_system.cpp
   kokkr/iterative/timetable.cpp
+  kokkr/kkr/barrier_fit.cpp
   kokkr/kkr/barriers.cpp
   kokkr/kkr/batch.cpp
+  kokkr/kkr/cluster_equation.cpp
   kokkr/kkr/clusters.cpp
   kokkr/kkr/contour.cpp
   kokkr/kkr/dyson.cpp

@@ -95,6 +95,7 @@ target_sources(kokkr-tests PRIVATE
   io/structure_test.cpp
   io/text_test.cpp
   kkr/accuracy_test.cpp
+  kkr/barriers_test.cpp
   kkr/batches_test.cpp
   kkr/contour_test.cpp
   kkr/dense_test.cpp
@@ -105,6 +106,7 @@ target_sources(kokkr-tests PRIVATE
   kkr/plan_test.cpp
   kkr/precision_test.cpp
   kkr/reference_values_test.cpp
+  kkr/refinement_test.cpp
   material/atom_test.cpp
   material/spheres_test.cpp
   material/structure_test.cpp

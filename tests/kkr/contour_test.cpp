@@ -26,6 +26,22 @@ TEST(Contour, FillsALevelAsTheFermiFunctionDoes) {
   }
 }
 
+TEST(Contour, OfAnArcFillsLevelsWithFewerPointsAtAnyTemperature) {
+  for (const double temperature : {100, 800, 4000, 20000}) {
+    const Contour contour{-0.3, {}, {}, temperature};
+    const Energies energies = detail::ArcContour::sized(contour, 0.6, 1e-3).lay(contour, 0.6);
+    EXPECT_LT(energies.size(), detail::lay_contour(contour, 0.6, 1e-3).size());
+    for (const double level : {-2.0, -0.4, -0.2, 0.1, 0.4, 0.59, 0.6, 0.615, 0.9, 3.0}) {
+      Scalar sum = 0;
+      for (int k = 0; k < energies.size(); ++k)
+        sum += energies.weights[k] / (energies.points[k] - level);
+      const double filled =
+          level < -0.3 ? 0 : 1 / (std::exp((level - 0.6) / (boltzmann * temperature)) + 1);
+      EXPECT_NEAR(-sum.imag() / pi, filled, 1e-3 / 20) << temperature << " K, " << level;
+    }
+  }
+}
+
 TEST(Contour, GivesADensityThatHoldsTheCharge) {
   for (const bool relativistic : {false, true}) {
     GreenProblem problem = with_contour(0.6);

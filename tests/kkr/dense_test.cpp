@@ -72,16 +72,19 @@ int compare_clusters(WatchedSolver& device, int lmax, int cluster_sites) {
   const detail::Geometry geometry(problem.structure, problem.options);
   detail::Clusters clusters(geometry, 0);
   clusters.add(detail::first_numbers(4), one_by_one);
-  const detail::BarrierTable table(clusters, geometry.options, detail::first_numbers(4),
+  const detail::BarrierTable table(clusters, detail::first_numbers(4),
                                    {{0.45, 0.01}, {-0.6, 0}, {1.1, 0}, {0.2, 2}}, one_by_one);
   const auto blocks = [&](detail::DenseSolver* solver) {
-    return detail::ReferenceSystem(clusters, geometry.options, 0, solver).green(table, one_by_one);
+    return detail::ReferenceSystem(clusters, geometry.options, 0, solver).screen(table, one_by_one);
   };
   const auto expected = blocks(nullptr);
   const auto found = blocks(&device);
   const double bound = lmax < 7 ? 1e-11 : 1e-9;  // the terms of g cancel there
-  for (std::size_t k = 0; k < found.size(); ++k)
-    EXPECT_LT(worst_channel(lmax, *found[k], *expected[k]), bound) << lmax << " " << k;
+  for (std::size_t k = 0; k < found.size(); ++k) {
+    EXPECT_LT(worst_channel(lmax, *found[k].green, *expected[k].green), bound) << lmax << " " << k;
+    for (int at = 0; at < count(found[k].leak); ++at)
+      EXPECT_NEAR(found[k].leak[at] / expected[k].leak[at], 1, 1e-6) << lmax << " " << k;
+  }
   return count(found);
 }
 
@@ -101,7 +104,7 @@ TEST(DenseSolver, LeavesToLapackWhatFailsOrDoesNotFit) {
   EXPECT_GT(compare_clusters(failing, 1, 13), failing.held);
   EXPECT_GT(failing.held, 0);
 
-  WatchedSolver small(4e5);
+  WatchedSolver small(1.6e6);
   const int systems = compare_clusters(small, 1, 13);
   EXPECT_EQ(small.held, systems);
   EXPECT_GT(small.calls, systems / 4);

@@ -143,10 +143,10 @@ TEST_F(BuildingBlocks, ReferenceSystem) {
   detail::Clusters clusters(geometry, 0);
   clusters.add({0}, one_by_one);
   const detail::Cluster& cluster = clusters.of(0);
-  const detail::BarrierTable table(clusters, geometry.options,
-                                   {clusters.types()[cluster.type].shape}, {energy}, one_by_one);
+  const detail::BarrierTable table(clusters, {clusters.types()[cluster.type].shape}, {energy},
+                                   one_by_one);
   const Values blocks =
-      *detail::ReferenceSystem(clusters, geometry.options, 0).green(table, one_by_one)[0];
+      *detail::ReferenceSystem(clusters, geometry.options, 0).screen(table, one_by_one)[0].green;
   for (const json& entry : data["reference_blocks"]) {
     const Image image{0, entry["offset"]};
     const Scalar* block =

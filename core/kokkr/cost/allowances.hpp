@@ -50,7 +50,7 @@ constexpr double dense_bytes(double stored_bytes, int lmax, double sites, double
 
 /// As many as fit the `bytes`, but no more than keep a GPU busy.
 constexpr int dense_systems(double bytes, double each, int sites) {
-  constexpr double ample_sites = 3000;
+  constexpr double ample_sites = 12000;
   constexpr double ample_bytes = 4e9;
   return static_cast<int>(
       std::min(bytes / each, std::max(1.0, std::min(ample_sites / sites, ample_bytes / each))));

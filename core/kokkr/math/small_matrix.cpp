@@ -49,6 +49,18 @@ RealEigenpairs diagonalize_tridiagonal(std::vector<double> diagonal, std::vector
   return {std::move(diagonal), std::move(vectors)};
 }
 
+LuFactors::LuFactors(SmallMatrix a) : lu_(std::move(a)), pivots_(lu_.rows) {
+  if (LAPACKE_zgetrf_work(LAPACK_COL_MAJOR, lu_.rows, lu_.rows, lu_.values.data(), lu_.rows,
+                          pivots_.data()) != 0)
+    std::fill(lu_.values.begin(), lu_.values.end(), NAN);
+}
+
+SmallMatrix LuFactors::solve(SmallMatrix b) const {
+  LAPACKE_zgetrs_work(LAPACK_COL_MAJOR, 'N', lu_.rows, b.columns, lu_.values.data(), lu_.rows,
+                      pivots_.data(), b.values.data(), b.rows);
+  return b;
+}
+
 SmallMatrix operator*(const SmallMatrix& a, const SmallMatrix& b) {
   SmallMatrix c(a.rows, b.columns);
   const Scalar one = 1;

@@ -54,6 +54,19 @@ RealEigenpairs diagonalize_tridiagonal(std::vector<double> diagonal, std::vector
 SmallMatrix operator*(const SmallMatrix& a, const SmallMatrix& b);
 SmallMatrix adjoint(const SmallMatrix& a);
 
+/// The LU factors of a square matrix.
+class LuFactors {
+ public:
+  explicit LuFactors(SmallMatrix a);
+
+  /// A^-1 b, which is NaN if A is singular.
+  SmallMatrix solve(SmallMatrix b) const;
+
+ private:
+  SmallMatrix lu_;
+  std::vector<int> pivots_;
+};
+
 struct Eigenpairs {
   std::vector<double> values;  // ascending
   SmallMatrix vectors;

@@ -23,7 +23,9 @@ void validate_sources(const std::vector<int>& sources, int sites) {
 void validate_screening(const Screening& screening, const Structure& structure) {
   Key{"kkr.barrier"}.within(screening.height(), 0, max_energy, " Ry");
   Key{"kkr.cluster_sites"}.within(screening.cluster_sites.value_or(1), 1, 1000);
-  Key{"kkr.barrier_scale"}.within(screening.barrier_scale, 0.1, 2 * max_overlap);
+  Key{"kkr.fitted_barriers"}.require(
+      !screening.is_fitted() || !(screening.barrier || screening.barrier_radius),
+      "leaves no place for kkr.barrier or kkr.barrier_radius");
   if (!screening.barrier_radius) return;
   const double nearest =
       NeighbourSearch(structure).mean_nearest_distance(first_numbers(structure.sites()));

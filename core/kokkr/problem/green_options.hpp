@@ -15,11 +15,14 @@ struct Screening {
   std::optional<double> barrier;         ///< 0 means none: all pairs in a zone are coupled
   std::optional<double> barrier_radius;  ///< by default half of each site's nearest distance
   std::optional<int> cluster_sites;
-  double barrier_scale = 1;  ///< of that default radius
+  /// Hard spheres whose radii are fitted to the structure, in place of barriers of one height and
+  /// radius. By default where none of the three above is given.
+  std::optional<bool> fitted_barriers = {};
 
   double height() const { return barrier.value_or(8); }
   bool is_off() const { return height() == 0; }
   bool is_given() const { return barrier || barrier_radius || cluster_sites; }
+  bool is_fitted() const { return fitted_barriers.value_or(!is_given()); }
 };
 
 /// What electrons meet at the rim of a zone.

@@ -20,6 +20,7 @@ void read_kkr(const Input& table, const Structure& structure, GreenOptions& opti
   table["barrier"].read(screening.barrier, Quantity::energy);
   table["barrier_radius"].read(screening.barrier_radius, Quantity::length);
   table["cluster_sites"].read(screening.cluster_sites);
+  if (const Input value = table["fitted_barriers"]) screening.fitted_barriers = value.boolean();
 }
 
 void read_solver(const Input& table, GreenOptions& options) {
@@ -51,8 +52,8 @@ std::vector<std::string> shared_keys() {
         "empty_spheres frame types"},
        {"species.*.", "potential entry per_site vacancy radius shift spherical_part"},
        {"kkr.",
-        "lmax spins relativistic cluster_sites barrier barrier_radius zone_sites zone_radius "
-        "k_mesh precision wall"},
+        "lmax spins relativistic cluster_sites barrier barrier_radius fitted_barriers zone_sites "
+        "zone_radius k_mesh precision wall"},
        {"solver.", "method accuracy tolerance max_iterations"}});
 }
 

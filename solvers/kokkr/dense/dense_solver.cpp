@@ -23,7 +23,7 @@ struct MeasureColumn {
     const int system = static_cast<int>(index / shape.size / shape.sites);
     const DenseValue first = g(system, i, shape.sites - 1, row * shape.size);
     DenseValue rest = first - blocks.get(shape.last_column(system, i), row, 0);
-    for (int j = 0; j < shape.sites; ++j) {
+    for (int j = shape.passive; j < shape.sites; ++j) {
       const DenseValue* own_t = t + std::ptrdiff_t{system * shape.sites + j} * shape.size;
       for (int c = 0; c < shape.size; ++c)
         rest = rest + g(system, i, j, row * shape.size + c) * own_t[c] *
@@ -55,19 +55,24 @@ class KokkosDenseSolver final : public DenseSolver {
     set_lmax(lmax);
     DenseSites all;
     std::vector<Scalar> wave_numbers;
+    const int sites = count(clusters[0].positions);
+    DenseShape shape{count(clusters), sites, size_, sites - 1};
     for (const DenseCluster& cluster : clusters) {
       all.positions.insert(all.positions.end(), cluster.positions.begin(), cluster.positions.end());
       all.t.insert(all.t.end(), cluster.t.begin(), cluster.t.end());
       wave_numbers.push_back(cluster.wave_number);
+      const auto scatters = [](Scalar t) { return t != 0.0; };
+      const auto silent = std::find_if(cluster.t.begin(), cluster.t.end(), scatters);
+      shape.passive = std::min(shape.passive, static_cast<int>(silent - cluster.t.begin()) / size_);
     }
-    const DenseShape shape{count(clusters), count(clusters[0].positions), size_};
     const auto positions = array_from(space_, "kokkr::dense::positions", all.positions);
     const auto k = values_from("kokkr::dense::wave_numbers", wave_numbers);
     const Values waves = new_waves(shape);
     Kokkos::parallel_for(
         "kokkr::dense::cluster_waves",
         Range<DenseSpace>(space_, 0, std::ptrdiff_t{shape.systems} * shape.sites * shape.sites),
-        ClusterWaves{shape.sites, harmonics(), positions.data(), k.data(), waves.data()});
+        ClusterWaves{shape.sites, shape.passive, harmonics(), positions.data(), k.data(),
+                     waves.data()});
     return solve(shape, waves, all.t, false);
   }
 

@@ -53,7 +53,8 @@ class DenseSolver {
   /// How many it takes in one call; 0 if not even one fits its memory.
   virtual int most_systems(int lmax, int sites, double plane_waves = 0) const = 0;
 
-  /// The blocks from each cluster's last site to all. The clusters are of one size.
+  /// The blocks from each cluster's last site to all. The clusters are of one size. Sites that
+  /// scatter nothing cost little, if they come first.
   virtual DenseBlocks last_columns(int lmax, const std::vector<DenseCluster>& clusters) = 0;
 
   /// For the following calls of `own_blocks`.

@@ -32,6 +32,7 @@ struct DenseElements {
 /// Where the blocks of all systems lie.
 struct DenseShape {
   int systems, sites, size;
+  int passive = 0;  // so many of the first sites have t = 0, and need no stage
 
   KOKKOS_FUNCTION int elements() const { return size * size; }
   KOKKOS_FUNCTION int blocks() const { return systems * (sites + 2) * sites; }
@@ -74,14 +75,19 @@ struct ListStage {
     if (k == shape.sites)
       return {j, j, j, shape.at(system, j, j), shape.own(system, j), own_blocks};
     const int block = shape.at(system, k, j);
-    return {k, j, j < k ? j : 0, block, block, j >= k || own_blocks};
+    return {k, j, first_term(j), block, block, j >= k || own_blocks};
   }
 
   KOKKOS_FUNCTION Sum of_column(int system, int i) const {
     if (k == shape.sites)
       return {i,   k - 1, k - 1, shape.in_column(system, i, k - 1), shape.last_column(system, i),
               true};
-    return {i, k, i < k ? i : 0, shape.at(system, i, k), shape.in_column(system, i, k), i != k};
+    return {i, k, first_term(i), shape.at(system, i, k), shape.in_column(system, i, k), i != k};
+  }
+
+  /// A site's row has the terms of all sites before it, once it has been switched on.
+  KOKKOS_FUNCTION int first_term(int site) const {
+    return site < k && site > shape.passive ? site : shape.passive;
   }
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
@@ -194,7 +200,14 @@ void eliminate(const Space& space, Tile tile, const DenseShape& shape, const Den
                                 shape.size,     shape.size,   {scattered.data(), blocks.data()},
                                 running.data(), nullptr};
 
-  for (int k = 0; k < n; ++k) {
+  const auto run_stage = [&](int k) {
+    Kokkos::parallel_for("kokkr::dense::list_stage", Range<Space>(space, 0, task_count),
+                         ListStage{shape, k, own_blocks, tasks.data(), pairs.data()});
+    sweep(space, "kokkr::dense::stage", tile, input, AddToSlot{blocks.data()});
+  };
+
+  if (shape.passive > 0) run_stage(shape.passive);
+  for (int k = shape.passive; k < n; ++k) {
     Kokkos::parallel_for(
         "kokkr::dense::find_tau",
         typename FindTau<Space>::Policy(space, shape.systems, FindTau<Space>::team_size),
@@ -203,9 +216,7 @@ void eliminate(const Space& space, Tile tile, const DenseShape& shape, const Den
         "kokkr::dense::scatter_column",
         Range<Space>(space, 0, std::ptrdiff_t{shape.systems} * n * shape.elements()),
         ScatterColumn<Space>{shape, k, {blocks.elements()}, {scattered.elements()}, taus.data()});
-    Kokkos::parallel_for("kokkr::dense::list_stage", Range<Space>(space, 0, task_count),
-                         ListStage{shape, k + 1, own_blocks, tasks.data(), pairs.data()});
-    sweep(space, "kokkr::dense::stage", tile, input, AddToSlot{blocks.data()});
+    run_stage(k + 1);
   }
   fence(space);
 }

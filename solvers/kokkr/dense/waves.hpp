@@ -25,13 +25,14 @@ struct WaveHarmonics {
 
 /// -4 pi i k h_l(k R) Y_L(R) between two sites.
 struct ClusterWaves {
-  int sites;
+  int sites, passive;
   WaveHarmonics harmonics;
   const Vector3* positions;  // [system][site]
   const DenseValue* wave_numbers;
   DenseValue* waves;
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t pair) const {
+    if (pair / sites % sites < passive) return;
     const std::ptrdiff_t system = pair / sites / sites;
     const Vector3& to = positions[system * sites + pair % sites];
     const Vector3& from = positions[pair / sites];
@@ -154,6 +155,7 @@ struct StoreFreeSpace {
     const int system = block / shape.sites / shape.sites;
     const int i = block / shape.sites % shape.sites;
     const int j = block % shape.sites;
+    if (j < shape.passive) return;  // nothing comes from there
     blocks.set(shape.at(system, i, j), element / shape.size, element % shape.size,
                g(system, i, j, element));
   }

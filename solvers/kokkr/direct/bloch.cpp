@@ -22,21 +22,17 @@ void add_values(const std::vector<Scalar>& terms, std::vector<Scalar>& sums) {
 
 }  // namespace
 
-BlochMatrix screened_matrix(const Geometry& geometry, ReferenceSystem& reference, Scalar energy,
-                            const ForEach& for_each) {
+BlochMatrix screened_matrix(const Geometry& geometry, ReferenceSystem& reference,
+                            const BarrierTable& table, const ForEach& for_each) {
   const Clusters& clusters = reference.clusters();
-  int shapes = 0;
-  for (const SiteType& type : clusters.types()) shapes = std::max(shapes, type.shape + 1);
-  const BarrierTable table(clusters, reference.options(), first_numbers(shapes), {energy},
-                           for_each);
   const std::size_t size = geometry.options.block_size();
   return [&clusters, size, sites = geometry.structure.sites(),
-          blocks = reference.green(table, for_each)](const Vector3& k, Scalar* matrix,
-                                                     const ForEach& /*for_each*/) {
+          screened = reference.screen(table, for_each)](const Vector3& k, Scalar* matrix,
+                                                        const ForEach& /*for_each*/) {
     const std::size_t order = size * sites;
     for (int centre = 0; centre < sites; ++centre) {
       const Cluster& cluster = clusters.of(centre);
-      const Scalar* value = blocks[clusters.types()[cluster.type].shape]->data();
+      const Scalar* value = screened[clusters.types()[cluster.type].shape].green->data();
       for (const Image& image : cluster.images) {
         const Scalar half = bloch_phase(k, image.translation) / 2.0;
         for (std::size_t row = image.site * size; row < (image.site + 1) * size; ++row) {

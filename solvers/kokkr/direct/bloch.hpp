@@ -13,9 +13,10 @@
 
 namespace kokkr::detail {
 
-/// G_ref of all sites' clusters, symmetrised. Keeps a reference to the clusters.
-BlochMatrix screened_matrix(const Geometry& geometry, ReferenceSystem& reference, Scalar energy,
-                            const ForEach& for_each);
+/// G_ref of all sites' clusters, symmetrised, at the table's one energy. Keeps a reference to the
+/// clusters.
+BlochMatrix screened_matrix(const Geometry& geometry, ReferenceSystem& reference,
+                            const BarrierTable& table, const ForEach& for_each);
 
 struct MeshMean {
   std::vector<Scalar> green;         // [source][L][L']

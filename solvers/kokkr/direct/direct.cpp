@@ -28,8 +28,11 @@ class DirectSolver::PointSolver {
         for_each_(solver.setting_.machine->for_each()),
         check_(std::move(check)),
         free_space_(geometry_, point.value, for_each_) {
-    if (solver.reference_)
-      screened_ = screened_matrix(geometry_, *solver.reference_, point.value, for_each_);
+    if (solver.reference_) {
+      barriers_.emplace(*solver.clusters_, first_numbers(solver.clusters_->shapes()),
+                        std::vector{point.value}, for_each_);
+      screened_ = screened_matrix(geometry_, *solver.reference_, *barriers_, for_each_);
+    }
     DenseSolver* device = solver.setting_.machine->dense_solver();
     if (screened_ || device == nullptr || !solver.bloch_.takes(*device, free_space_)) return;
     device_ = device;
@@ -71,8 +74,8 @@ class DirectSolver::PointSolver {
       std::vector<Scalar> barrier(geometry_.options.lmax + 1);
       if (screened) {
         const Clusters& clusters = *solver_.clusters_;
-        const Barrier& own = clusters.barriers(clusters.types()[clusters.of(site).type].shape)[0];
-        barrier = t_of_barrier(solver_.reference_->options(), own.radius, point_.value);
+        barrier =
+            barriers_->t(clusters.barriers(clusters.types()[clusters.of(site).type].shape)[0], 0);
       }
       for (int l = 0; l < count(barrier); ++l)
         t.insert(t.end(), 2 * l + 1, channels_of(site)[l].t - barrier[l]);
@@ -130,6 +133,7 @@ class DirectSolver::PointSolver {
   ForEach for_each_;
   std::function<void()> check_;
   LatticeSum free_space_;
+  std::optional<BarrierTable> barriers_;
   BlochMatrix screened_;
   DenseSolver* device_ = nullptr;  // if it has the cell
 };

@@ -1,12 +1,13 @@
 #include <kokkr/direct/dense_dyson.hpp>
 #include <kokkr/direct/lattice_sum.hpp>
 #include <kokkr/green/choice.hpp>
+#include <kokkr/kkr/truncation.hpp>
 
 namespace kokkr::detail {
 namespace {
 
 // Each holds whole shells of fcc, bcc and hcp with little to spare.
-constexpr std::array clusters{19, 60, 90, 140, 201};
+constexpr std::array clusters{19, 45, 60, 90, 140, 201};
 constexpr std::array zones{60, 140, 330, 700, 1500, 3200, 7000, 15000, 32000};
 
 /// All pairs of an unscreened zone are coupled. For the second, see `least_damping`.
@@ -38,12 +39,24 @@ int next_in(const std::array<int, size>& ladder, int value) {
   return next == ladder.end() ? ladder.back() : *next;
 }
 
+void keep_larger(double& most, double value) { most = std::max(most, value); }
+
 /// In Bohr.
 double free_path(Scalar energy) { return 1 / std::max(wave_number(energy).imag(), 1e-3); }
 
 /// Roughly what a metal needs for an error of 1 %.
 double likely_zone(Scalar energy) {
   return std::min<double>(60 + 12 * std::pow(free_path(energy), 1.35), zones.back());
+}
+
+/// The next larger cluster, or the first whose error is likely to be so many times smaller.
+int cluster_to_gain(double factor, int sites) {
+  constexpr double gain_of_a_step = 7;
+  do {
+    sites = next_in(clusters, sites);
+    factor /= gain_of_a_step;
+  } while (factor > 1 && sites < clusters[2]);
+  return sites;
 }
 
 KMesh mesh_for(const Structure& structure, double period) {
@@ -110,17 +123,30 @@ Choice first_iteration(const GreenOptions& options, Scalar energy, double share)
   const double path = free_path(energy);
   Choice choice;
   if (!options.screening.cluster_sites && !options.screening.is_off())
-    choice.cluster_sites = clusters[path * 0.001 < share && !options.sums_k_points() ? 0 : 1];
+    choice.cluster_sites = clusters[options.sums_k_points() ? 2 : path * 0.001 < share ? 0 : 1];
   if (!options.has_zone() && !options.sums_k_points()) {
-    choice.zone_sites = next_in(zones, static_cast<int>(std::min(likely_zone(energy) / 2, 1000.0)));
+    const double likely = likely_zone(energy) * std::pow(std::min(1.0, 0.01 / share), 0.75);
+    choice.zone_sites = next_in(zones, static_cast<int>(std::min(likely / 2, 1000.0)));
     if (options.screening.is_off()) choice.zone_sites = std::min(choice.zone_sites, zones[1]);
     choice.zone_sites = std::max(choice.zone_sites, 8 * options.off_diagonal_sites);
   }
   return choice;
 }
 
+/// The same, with the cluster that this structure's own leak calls for.
+Choice with_likely_cluster(const Geometry& geometry, Choice choice, Scalar energy, double share) {
+  const GreenOptions& options = geometry.options;
+  if (choice.cluster_sites == 0 || options.sums_k_points() || !options.screening.is_fitted())
+    return choice;
+  const double leak = geometry.barrier_fit(clusters[0]).likely_leak(energy);
+  constexpr double worst_site = 4;  // over the usual one
+  const double excess = worst_site * likely_cluster_error(leak, options.lmax, energy) / share;
+  choice.cluster_sites = excess > 1 ? cluster_to_gain(excess, clusters[0]) : clusters[0];
+  return choice;
+}
+
 std::optional<Choice> next_choice(const Geometry& geometry, Choice choice, Scalar energy,
-                                  const Excess& excess) {
+                                  const Shortfall& excess) {
   const Choice before = choice;
   const int largest =
       geometry.options.screening.is_off() ? largest_unscreened_zone
@@ -128,7 +154,7 @@ std::optional<Choice> next_choice(const Geometry& geometry, Choice choice, Scala
           ? largest_undamped_zone
           : zones.back();
   if (choice.cluster_sites > 0 && (excess.cluster > 0.6 || choice.zone_sites == 0))
-    choice.cluster_sites = next_in(clusters, choice.cluster_sites);
+    choice.cluster_sites = cluster_to_gain(excess.cluster / 0.6, choice.cluster_sites);
   const bool same_cluster = choice.cluster_sites == before.cluster_sites;
   if (same_cluster && excess.cluster > 1 && excess.zone < excess.cluster) return std::nullopt;
   if (choice.zone_sites > 0 && choice.zone_sites < largest && (excess.zone > 0.7 || same_cluster)) {
@@ -143,13 +169,16 @@ std::optional<Choice> next_choice(const Geometry& geometry, Choice choice, Scala
 }  // namespace
 
 GreenOptions as_iteration(const Geometry& geometry, Scalar energy) {
-  return with_choice(
-      geometry, first_iteration(geometry.options, energy, geometry.options.wanted_precision()));
+  const double share = geometry.options.wanted_precision();
+  const Choice choice = first_iteration(geometry.options, energy, share);
+  return with_choice(geometry, with_likely_cluster(geometry, choice, energy, share));
 }
 
 Choice first_choice(const Geometry& geometry, int energy, Scalar value, double share) {
   const Choice choice = first_iteration(geometry.options, value, share);
-  return is_better_direct(geometry, choice, energy, value) ? Choice{true} : choice;
+  return is_better_direct(geometry, choice, energy, value)
+             ? Choice{true}
+             : with_likely_cluster(geometry, choice, value, share);
 }
 
 Choices first_choices(const Geometry& geometry, const Energies& energies,
@@ -170,29 +199,65 @@ double likely_effort(const Geometry& geometry, const Choice& choice, Scalar ener
   return std::max(1.0, flops_on_zones(geometry, choice, energy, zone));
 }
 
+// An energy's worst source sets its cluster and its largest zone. Energies that agree in these go
+// together, and each source then gets the largest zone that it has or needs at any of them.
 Choices refined(const Geometry& geometry, const Choices& choices, const Energies& energies,
-                const std::vector<Excess>& excess) {
-  Choices larger;
+                const std::vector<Shortfall>& shortfalls, Communicator& world) {
+  std::vector<const Choice*> last(energies.size());
   for (const auto& [choice, chosen] : choices) {
-    for (const int energy : chosen) {
-      if (excess[energy].zone + excess[energy].cluster == 0) continue;
-      if (const std::optional<Choice> next =
-              next_choice(geometry, choice, energies.points[energy], excess[energy]))
-        larger[*next].push_back(energy);
-    }
+    for (const int energy : chosen) last[energy] = &choice;
   }
-  for (auto& entry : larger) std::sort(entry.second.begin(), entry.second.end());
+  const auto wish_of = [&](const Shortfall& one) {
+    const Choice& had = *last[one.energy];
+    return next_choice(geometry, {false, had.cluster_sites, had.zone_of(one.source)},
+                       energies.points[one.energy], one);
+  };
+
+  std::vector<double> clusters_wanted(last.size());  // infinite where there is no hope
+  std::vector<double> zones_wanted(last.size(), -1);
+  for (const Shortfall& one : shortfalls) {
+    if (last[one.energy] == nullptr) continue;
+    const std::optional<Choice> wish = wish_of(one);
+    keep_larger(clusters_wanted[one.energy], wish ? wish->cluster_sites : HUGE_VAL);
+    keep_larger(zones_wanted[one.energy],
+                std::max(wish ? wish->zone_sites : 0, last[one.energy]->zone_sites));
+  }
+  clusters_wanted = world.reduce(std::move(clusters_wanted), Reduction::greatest);
+  zones_wanted = world.reduce(std::move(zones_wanted), Reduction::greatest);
+  Choices largest;
+  for (int energy = 0; energy < energies.size(); ++energy) {
+    if (zones_wanted[energy] < 0 || std::isinf(clusters_wanted[energy])) continue;
+    largest[{false, static_cast<int>(clusters_wanted[energy]),
+             static_cast<int>(zones_wanted[energy])}]
+        .push_back(energy);
+  }
+
+  Choices larger;
+  for (const auto& [most, chosen] : largest) {
+    std::vector<double> own(geometry.sources());
+    for (const int energy : chosen) {
+      for (int source = 0; source < count(own); ++source)
+        keep_larger(own[source], last[energy]->zone_of(source));
+    }
+    for (const Shortfall& one : shortfalls) {
+      if (std::binary_search(chosen.begin(), chosen.end(), one.energy))
+        keep_larger(own[one.source], wish_of(one)->zone_sites);
+    }
+    own = world.reduce(std::move(own), Reduction::greatest);
+    Choice choice = most;
+    if (*std::min_element(own.begin(), own.end()) < most.zone_sites)
+      choice.own_zones.assign(own.begin(), own.end());
+    larger[std::move(choice)] = chosen;
+  }
   return larger;
 }
 
 GreenOptions with_choice(const Geometry& geometry, const Choice& choice) {
   GreenOptions options = geometry.options;
   if (choice.zone_sites > 0) options.zone_sites = choice.zone_sites;
-  // In a cluster of several shells, high and narrow barriers halve the error.
-  if (!options.screening.is_given() && choice.cluster_sites > clusters[0])
-    options.screening = {32, {}, {}, 0.85};
+  options.screening.fitted_barriers = options.screening.is_fitted();
   if (!options.screening.cluster_sites && !options.screening.is_off())
-    options.screening.cluster_sites = choice.direct ? clusters[2] : choice.cluster_sites;
+    options.screening.cluster_sites = choice.direct ? clusters[3] : choice.cluster_sites;
   return options;
 }
 

@@ -37,14 +37,14 @@ double Precision::allowed_share(int energy) const {
              : share_;
 }
 
-bool Precision::settles(const Record& record) const {
+bool Precision::settles(const Record& record, double slack) const {
   const GreenOptions& options = geometry_.options;
   const bool own_cluster = options.screening.cluster_sites || options.screening.is_off();
   if (record.status != Outcome::converged || options.sums_k_points() ||
       (own_cluster && options.has_zone()))
     return true;
   // Beside a large error that the user has chosen, a small one does not matter.
-  const double room = allowed(record);
+  const double room = slack * allowed(record);
   if (options.has_zone())
     return record.cluster_error <= std::max(room - record.zone_error, record.zone_error);
   if (own_cluster) return record.zone_error <= std::max(room - record.cluster_error, room / 3);

@@ -22,8 +22,9 @@ class Precision {
   /// The same as a part of a usual density of states, before any is known.
   double allowed_share(int energy) const;
 
-  /// Whether kokkr can gain nothing that matters by a larger zone or cluster.
-  bool settles(const Record& record) const;
+  /// Whether kokkr can gain nothing that matters by a larger zone or cluster, if the record is
+  /// allowed so many times its own share.
+  bool settles(const Record& record, double slack = 1) const;
 
   /// Whether a result that misses the precision has failed.
   bool binds() const {

@@ -1,4 +1,5 @@
 #include <kokkr/base/require.hpp>
+#include <kokkr/green/allowance.hpp>
 #include <kokkr/green/observables.hpp>
 #include <kokkr/green/solver.hpp>
 #include <kokkr/kkr/contour.hpp>
@@ -17,22 +18,6 @@ Energies usual_energies(const GreenOptions& options) {
                      : Energies{std::vector<Scalar>(meshes, {0.6, 0.1})};
 }
 
-/// Of each energy. Collective.
-std::vector<Excess> excess_at(int rung, const RecordStore& store, const Precision& precision,
-                              int energies, Communicator& world) {
-  std::vector<double> worst(2UL * energies);
-  for (const Record& record : store.finished()) {
-    if (record.rung != rung || record.settled) continue;
-    double* pair = &worst[2UL * record.energy];
-    pair[0] = std::max(pair[0], record.zone_error / precision.allowed(record));
-    pair[1] = std::max(pair[1], record.cluster_error / precision.allowed(record));
-  }
-  worst = world.reduce(std::move(worst), Reduction::greatest);
-  std::vector<Excess> excess;
-  for (std::size_t k = 0; k < worst.size(); k += 2) excess.push_back({worst[k], worst[k + 1]});
-  return excess;
-}
-
 /// Divides `whole` among the groups, by their work.
 std::map<Choice, double> shares_of(const Geometry& geometry, const Choices& groups,
                                    const Energies& energies, double whole) {
@@ -48,17 +33,17 @@ std::map<Choice, double> shares_of(const Geometry& geometry, const Choices& grou
   return shares;
 }
 
-/// The records that make work at this rung needless.
-std::vector<Record> finished_at(int rung, const RecordStore& store, const Energies& energies,
-                                int spins) {
-  std::vector<Record> finished;
+std::vector<Record> records_at(int rung, const RecordStore& store, const Geometry& geometry,
+                               const Energies& energies, int spins) {
+  std::vector<Record> found;
   for (const Record& record : store.finished()) {
-    require(
-        Interval{0, energies.size()}.holds(record.energy) && Interval{0, spins}.holds(record.spin),
-        "the checkpoint is damaged");
-    if (record.rung == rung || (record.rung < rung && record.settled)) finished.push_back(record);
+    require(Interval{0, energies.size()}.holds(record.energy) &&
+                Interval{0, spins}.holds(record.spin) &&
+                Interval{0, geometry.sources()}.holds(record.source),
+            "the checkpoint is damaged");
+    if (record.rung == rung) found.push_back(record);
   }
-  return finished;
+  return found;
 }
 
 }  // namespace
@@ -87,7 +72,7 @@ GreenSolver::GreenSolver(const GreenSolver& base, GreenOptions options, Setting 
       division_(base.division_) {}
 
 double GreenSolver::cache_bytes() const {
-  constexpr double usual_stages = 4;
+  constexpr double usual_stages = 6;
   const GreenOptions& options = geometry_.options;
   const bool one_stage =
       options.sums_k_points() || (options.has_zone() && options.screening.cluster_sites);
@@ -161,10 +146,16 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
   for (int energy = 0; energy < count(refinement.choices); ++energy)
     groups[refinement.choices[energy]].push_back(energy);
   refinement.choices.resize(energies.size());
+  drop_stages_but(groups);
 
+  Allowance allowance(precision, energies, geometry_.sources(), setting_.world);
   double done = 0;
   for (int rung = 0; !groups.empty(); ++rung) {
-    const std::vector<Record> finished = finished_at(rung, store, energies, potentials.spins);
+    const auto records = [&] {
+      return records_at(rung, store, geometry_, energies, potentials.spins);
+    };
+    std::vector<Record> finished = records();
+    finished.insert(finished.end(), allowance.settled().begin(), allowance.settled().end());
     // The progress leaves room for the rungs that may follow.
     const Choice& smallest = groups.begin()->first;
     const bool may_grow = refinement.refines && smallest.cluster_sites + smallest.zone_sites > 0;
@@ -179,15 +170,23 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
       if (!solve_with(choice, {potentials, energies, precision, refinement, chosen, rung, finished,
                                store, effort_, progress}))
         return false;
+      if (rung > 0 && !choice.own_zones.empty()) stages_.erase(choice);  // it planned for few
       done += share;
       for (const int energy : chosen) refinement.choices[energy] = choice;
     }
     if (!refinement.refines) break;
 
-    groups = refined(geometry_, groups, energies,
-                     excess_at(rung, store, precision, energies.size(), setting_.world));
+    groups = refined(geometry_, groups, energies, allowance.judge(records()), setting_.world);
   }
   return true;
+}
+
+// A choice with zones of the sources' own hardly comes again.
+void GreenSolver::drop_stages_but(const Choices& groups) {
+  for (auto stage = stages_.begin(); stage != stages_.end();) {
+    const bool stays = stage->first.own_zones.empty() || groups.count(stage->first) > 0;
+    stage = stays ? std::next(stage) : stages_.erase(stage);
+  }
 }
 
 DirectSolver& GreenSolver::direct() {
@@ -202,8 +201,7 @@ bool GreenSolver::solve_with(const Choice& choice, const Request& request) {
                            : geometry_.given;
   if (setting_.execution.cache_bytes == 0 && stages_.count(choice) == 0) stages_.clear();
   return stages_
-      .try_emplace(choice, geometry_, screening_sites_, with_choice(geometry_, choice), setting_,
-                   division_, cache_bytes())
+      .try_emplace(choice, geometry_, screening_sites_, choice, setting_, division_, cache_bytes())
       .first->second.solve(request);
 }
 

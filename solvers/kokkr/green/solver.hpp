@@ -65,6 +65,7 @@ class GreenSolver : NoCopy {
   /// errors are too large.
   bool climb(const Potentials& potentials, const Energies& energies, Refinement& refinement,
              RecordStore& store);
+  void drop_stages_but(const Choices& groups);
   DirectSolver& direct();
   bool solve_with(const Choice& choice, const Request& request);
   double cache_bytes() const;

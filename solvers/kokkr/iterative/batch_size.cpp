@@ -37,8 +37,9 @@ double cluster_sites(const GreenOptions& options) {
 }
 
 double cluster_bytes(const GreenOptions& options) {
-  return options.screening.is_off() ? 1
-                                    : std::pow(cluster_sites(options), 2) * block_bytes(options);
+  return options.screening.is_off()
+             ? 1
+             : 2 * std::pow(cluster_sites(options), 2) * block_bytes(options);
 }
 
 /// Block products for each block of X.
@@ -64,7 +65,7 @@ double result_bytes(const Structure& structure, const GreenOptions& options) {
 }  // namespace
 
 BatchLimits::BatchLimits(const Structure& structure, const GreenOptions& options,
-                         const Resources& machine)
+                         const Resources& machine, double mean_share)
     : zone_(zone_rows(structure, options)),
       pairs_(row_pairs(structure, options)),
       block_bytes_(block_bytes(options)),
@@ -83,7 +84,7 @@ BatchLimits::BatchLimits(const Structure& structure, const GreenOptions& options
 
   const double fitting = std::min(
       {share_of_vectors * device / on_device, host_bytes_ / on_host, max_pairs / (zone_ * pairs_)});
-  columns_ = std::min(fitting, capacity.ample_bytes / on_device);
+  columns_ = std::min(fitting, capacity.ample_bytes / (mean_share * on_device));
   sources_ = static_cast<int>(std::clamp<double>(
       std::min(fitting, std::max(columns_, wanted_sources)) / k_points, 1, count(options.sources)));
   const double vectors = std::max(columns_, 1.0 * sources_ * k_points) * on_device;

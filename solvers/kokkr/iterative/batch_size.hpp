@@ -10,7 +10,9 @@ class BatchLimits {
  public:
   /// From counts alone, before any geometry. Throws a ResourceError if one cluster or one zone
   /// would not fit into memory.
-  BatchLimits(const Structure& structure, const GreenOptions& options, const Resources& machine);
+  /// The mean zone may be just a share of the options'.
+  BatchLimits(const Structure& structure, const GreenOptions& options, const Resources& machine,
+              double mean_share = 1);
 
   int sources() const { return sources_; }
 

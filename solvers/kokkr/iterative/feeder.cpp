@@ -121,7 +121,7 @@ std::optional<Job> Feeder::make_job(Interval range, bool for_helper) {
         columns.push_back({count(members), zone});
         cost += work.all[pass[point]].cost / work.all[pass[point]].k_count;
       }
-      members.push_back({point, k_point});
+      members.push_back({point, k_point, wave_number(work.all[pass[point]].value).imag()});
     }
   }
   if (columns.empty()) return std::nullopt;

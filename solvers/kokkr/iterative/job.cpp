@@ -78,7 +78,8 @@ Records to_records(const Call& call, const Job& job, const Solved& solved) {
   records.values.reserve(job.points.size() * job.planned->sources.size() * layout.size);
   for (int column = 0; column < count(job.dyson.batch.columns); ++column) {
     const auto [member, zone] = job.dyson.batch.columns[column];
-    const auto [point, k_point] = job.dyson.members[member];
+    const int point = job.dyson.members[member].point;
+    const KPoint& k_point = job.dyson.members[member].k_point;
     const auto [entry, is_new] = numbers.try_emplace({point, zone}, numbers.size());
     const Point& at = call.work.all[job.points[point]];
     Record record{at.spin, at.energy, at.first_k, job.planned->sources[zone], call.request.rung};

@@ -30,7 +30,7 @@ std::shared_ptr<PlannedBatch> RankPlan::plan_batch(Interval range, int members,
   std::vector<Zone> zones(range.size());
   std::vector<int> zone_sites(range.size());
   for_each(range.size(), [&](int k) {
-    zones[k] = zone_of(geometry, geometry.site_of(chosen[k]));
+    zones[k] = zone_of(geometry, chosen[k]);
     zone_sites[k] = count(zones[k].atoms);
   });
   found_zones += range.size();

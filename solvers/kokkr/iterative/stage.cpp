@@ -1,3 +1,4 @@
+#include <numeric>
 #include <utility>
 
 #include <kokkr/iterative/stage.hpp>
@@ -15,14 +16,22 @@ std::vector<int> owners_of_all(const Geometry& geometry, const Division& divisio
   return owner;
 }
 
+/// Of the largest zone.
+double mean_share(const Choice& choice) {
+  const std::vector<int>& zones = choice.own_zones;
+  return zones.empty()
+             ? 1
+             : std::accumulate(zones.begin(), zones.end(), 0.0) / count(zones) / choice.zone_sites;
+}
+
 }  // namespace
 
-Stage::Stage(const Geometry& base, std::shared_ptr<const Sites> sites, GreenOptions options,
+Stage::Stage(const Geometry& base, std::shared_ptr<const Sites> sites, const Choice& choice,
              const Setting& setting, const Division& division, double cache_bytes)
     : setting_(setting),
       division_(division),
-      geometry_(base, std::move(sites), std::move(options)),
-      limits_(geometry_.structure, geometry_.options, *setting.machine),
+      geometry_(base, std::move(sites), with_choice(base, choice), choice.own_zones),
+      limits_(geometry_.structure, geometry_.options, *setting.machine, mean_share(choice)),
       cache_bytes_(cache_bytes) {}
 
 bool Stage::solve(const Request& request) {

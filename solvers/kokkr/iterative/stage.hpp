@@ -1,4 +1,4 @@
-// Solves by iteration, with one cluster and with one size of zone or given meshes.
+// Solves by iteration, with one cluster and with one choice of zones or given meshes.
 #pragma once
 
 #include <kokkr/iterative/pipeline.hpp>
@@ -7,8 +7,8 @@ namespace kokkr::detail {
 
 class Stage : NoCopy {
  public:
-  /// `options` have all their choices made. Keeps references to the setting and the division.
-  Stage(const Geometry& base, std::shared_ptr<const Sites> sites, GreenOptions options,
+  /// Keeps references to the setting and the division.
+  Stage(const Geometry& base, std::shared_ptr<const Sites> sites, const Choice& choice,
         const Setting& setting, const Division& division, double cache_bytes);
 
   /// False if it was stopped, and has saved what there is. Collective.

@@ -10,7 +10,7 @@ StatedSystem state_system(const Geometry& geometry, const Potentials& potentials
                           Scalar energy, const ForEach& for_each) {
   require_room_for_all_sources(geometry.structure, geometry.options);
   std::vector<Zone> zones(geometry.sources());
-  for_each(count(zones), [&](int s) { zones[s] = zone_of(geometry, geometry.site_of(s)); });
+  for_each(count(zones), [&](int s) { zones[s] = zone_of(geometry, s); });
   std::vector<Batch::Column> columns;
   std::vector<int> sites;
   double widest = 0;
@@ -32,7 +32,7 @@ StatedSystem state_system(const Geometry& geometry, const Potentials& potentials
   const Dyson dyson{
       batch,
       size,
-      {{0, {}}},
+      {{0, {}, wave_number(energy).imag()}},
       build_rows(reference, batch.types, potentials, {{spin, 0, energy, 0, 1, 0}}, for_each)};
   a.values.resize(a.index(batch.a.blocks()));
   b.values.resize(b.index(batch.b.blocks()));

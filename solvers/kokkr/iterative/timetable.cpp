@@ -37,12 +37,12 @@ struct Survey {
 };
 
 /// Or a few more.
-NeighbourSearch::Ball sites_in_zone(const Geometry& geometry, int site) {
+NeighbourSearch::Ball sites_in_zone(const Geometry& geometry, int source) {
   const GreenOptions& options = geometry.options;
   // zone_of refuses, before any work, a zone that is too small for the off-diagonal blocks.
   if (!options.sums_k_points() && !options.zone_radius && options.off_diagonal_sites == 0)
-    return geometry.search.ball_of(site, options.zone_sites.value());
-  const Zone zone = zone_of(geometry, site);
+    return geometry.search.ball_of(geometry.site_of(source), geometry.zone_sites(source));
+  const Zone zone = zone_of(geometry, source);
   NeighbourSearch::Ball ball{{}, zone.radius};
   for (const Image& atom : zone.atoms) ball.sites.push_back(atom.site);
   return ball;
@@ -56,7 +56,7 @@ Survey survey_zones(const Geometry& geometry, const std::vector<int>& sources,
   std::vector<std::atomic<Rounds>> uses(geometry.structure.sites());
   std::vector<double> radii(sources.size() + 1);
   for_each(count(sources), [&](int k) {
-    const NeighbourSearch::Ball zone = sites_in_zone(geometry, geometry.site_of(sources[k]));
+    const NeighbourSearch::Ball zone = sites_in_zone(geometry, sources[k]);
     radii[k] = zone.radius;
     for (const int site : zone.sites) {
       if ((uses[site] & round_of[k]) == 0) uses[site] |= round_of[k];

@@ -5,24 +5,38 @@
 
 namespace kokkr::detail {
 
-std::vector<Scalar> t_of_barrier(const GreenOptions& options, double radius, Scalar energy) {
-  if (options.screening.is_off()) return std::vector<Scalar>(options.lmax + 1);
-  return t_matrix(SquareWell{options.screening.height()}, radius, options.lmax, energy);
+namespace {
+
+/// From a barrier's radius to its t for each l.
+std::function<std::vector<Scalar>(double)> scattering_at(const Geometry& geometry, Scalar energy) {
+  const Screening& screening = geometry.options.screening;
+  const int lmax = geometry.options.lmax;
+  if (screening.is_off()) return [=](double /*radius*/) { return std::vector<Scalar>(lmax + 1); };
+  if (screening.is_fitted()) {
+    return [energy, radii = geometry.barrier_fit(screening.cluster_sites.value()).at(energy)](
+               double radius) { return t_of_hard_spheres(radii, radius, energy); };
+  }
+  return [=, well = SquareWell{screening.height()}](double radius) {
+    return t_matrix(well, radius, lmax, energy);
+  };
 }
 
-BarrierTable::BarrierTable(const Clusters& clusters, const GreenOptions& options,
-                           std::vector<int> shapes, std::vector<Scalar> energies,
-                           const ForEach& for_each)
+}  // namespace
+
+BarrierTable::BarrierTable(const Clusters& clusters, std::vector<int> shapes,
+                           std::vector<Scalar> energies, const ForEach& for_each)
     : shapes_(std::move(shapes)), energies_(std::move(energies)) {
   std::set<double> radii;
   for (const int shape : shapes_) {
     for (const Barrier& barrier : clusters.barriers(shape)) radii.insert(barrier.radius);
   }
   radii_.assign(radii.begin(), radii.end());
+  if (radii_.empty()) return;
+  std::vector<std::function<std::vector<Scalar>(double)>> t_at;
+  t_at.reserve(energies_.size());
+  for (const Scalar energy : energies_) t_at.push_back(scattering_at(clusters.geometry(), energy));
   t_.resize(energies_.size() * radii_.size());
-  for_each(count(t_), [&](int k) {
-    t_[k] = t_of_barrier(options, radii_[k % count(radii_)], energies_[k / count(radii_)]);
-  });
+  for_each(count(t_), [&](int k) { t_[k] = t_at[k / count(radii_)](radii_[k % count(radii_)]); });
 }
 
 const std::vector<Scalar>& BarrierTable::t(const Barrier& barrier, int energy) const {

@@ -5,14 +5,11 @@
 
 namespace kokkr::detail {
 
-/// For each l.
-std::vector<Scalar> t_of_barrier(const GreenOptions& options, double radius, Scalar energy);
-
 /// Of some shapes of cluster. A barrier lies in many of them, and is solved once.
 class BarrierTable {
  public:
-  BarrierTable(const Clusters& clusters, const GreenOptions& options, std::vector<int> shapes,
-               std::vector<Scalar> energies, const ForEach& for_each);
+  BarrierTable(const Clusters& clusters, std::vector<int> shapes, std::vector<Scalar> energies,
+               const ForEach& for_each);
 
   const std::vector<int>& shapes() const { return shapes_; }
   const std::vector<Scalar>& energies() const { return energies_; }

@@ -3,7 +3,6 @@
 #include <kokkr/base/require.hpp>
 #include <kokkr/kkr/batch.hpp>
 #include <kokkr/kkr/points.hpp>
-#include <kokkr/kkr/truncation.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -148,7 +147,7 @@ class Planner {
       const std::vector<int>& atoms = links_.in_zone(column.zone);
       for (int k = 0; k < count(atoms); ++k) {
         const double part = is_whole(zone) || k == 0 ? 0 : zone.distances[k] / zone.radius;
-        batch.walls[next[atoms[k]]++] = {wall_profile(part), links_.type_of(atoms[k]),
+        batch.walls[next[atoms[k]]++] = {part, zone.radius, links_.type_of(atoms[k]),
                                          column.member};
       }
     }

@@ -99,7 +99,8 @@ struct Batch {
 
   /// The wall beside a block of X.
   struct WallPart {
-    double strength;
+    double depth;   // the atom's distance from the source, over the radius
+    double radius;  // of the zone
     int type, member;
   };
 

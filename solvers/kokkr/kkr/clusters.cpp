@@ -73,10 +73,9 @@ void Clusters::find_radii(const std::vector<std::vector<Neighbour>>& clusters,
   }
   const Screening& screening = geometry_.options.screening;
   for_each(count(fresh), [&](int k) {
-    radii_.at(fresh[k]) =
-        screening.barrier_radius
-            ? *screening.barrier_radius
-            : screening.barrier_scale * geometry_.search.nearest_distance(fresh[k]) / 2;
+    radii_.at(fresh[k]) = screening.barrier_radius
+                              ? *screening.barrier_radius
+                              : geometry_.search.nearest_distance(fresh[k]) / 2;
   });
 }
 

@@ -12,12 +12,21 @@ namespace kokkr::detail {
 
 struct Barrier {
   Vector3 position;  // from the cluster's centre
-  double radius;
+  double radius;     // of fitted barriers, what their radii are parts of
 };
 
 struct ClusterShape {
   std::vector<Barrier> barriers;
   std::vector<Vector3> outside;  // the nearest sites that it leaves out
+
+  /// Of both.
+  std::vector<Vector3> places() const {
+    std::vector<Vector3> all;
+    all.reserve(barriers.size() + outside.size());
+    for (const Barrier& barrier : barriers) all.push_back(barrier.position);
+    all.insert(all.end(), outside.begin(), outside.end());
+    return all;
+  }
 };
 
 /// Sites of one type have the same species, and clusters of the same shape. So they have the same
@@ -42,9 +51,11 @@ class Clusters {
   /// Finds the clusters of these sites.
   void add(const std::vector<int>& sites, const ForEach& for_each);
 
+  const Geometry& geometry() const { return geometry_; }
   bool knows(int site) const { return clusters_.count(site) > 0; }
   const Cluster& of(int site) const { return clusters_.at(site); }
   const std::vector<SiteType>& types() const { return types_; }
+  int shapes() const { return count(shapes_); }
   const std::vector<Barrier>& barriers(int shape) const { return shapes_[shape].barriers; }
   const ClusterShape& shape(int index) const { return shapes_[index]; }
   int cluster_sites(int type) const { return count(barriers(types_[type].shape)); }

@@ -35,4 +35,15 @@ struct ContourLegs {
   double slack() const { return std::min(0.005, 4 * length / (across * across)); }
 };
 
+/// The same integral with one arc in place of the first two legs. That takes less than half their
+/// points, and most lie far from the real axis. But all of them move with the Fermi level.
+struct ArcContour {
+  int arc = 0, through = 0, poles = 0;  // the numbers of points
+
+  /// Those that suit a contour with its bottom in a gap.
+  static ArcContour sized(const Contour& contour, double fermi, double precision);
+
+  Energies lay(const Contour& contour, double fermi) const;
+};
+
 }  // namespace kokkr::detail

@@ -1,3 +1,4 @@
+#include <future>
 
 #include <kokkr/kkr/dyson.hpp>
 #include <kokkr/kkr/truncation.hpp>
@@ -25,30 +26,32 @@ struct Distinct {
 };
 
 /// What rows take from a shape of cluster at an energy.
-struct Screened {
+struct FromCluster {
   SharedValues green;
   std::vector<Scalar> t;  // of the centre's barrier
   std::vector<double> hoppings;
-  double error = 0;
+  std::vector<double> leak;
+  Scalar energy;
 };
 
 /// As [shape][energy].
-std::vector<Screened> screen(ReferenceSystem& reference, const std::vector<int>& shapes,
-                             const std::vector<Scalar>& energies, const ForEach& for_each) {
-  const BarrierTable table(reference.clusters(), reference.options(), shapes, energies, for_each);
-  const std::vector<SharedValues> blocks = reference.green(table, for_each);
-  std::vector<Screened> all(blocks.size());
+std::vector<FromCluster> screen(ReferenceSystem& reference, const std::vector<int>& shapes,
+                                const std::vector<Scalar>& energies, const ForEach& for_each) {
+  const BarrierTable table(reference.clusters(), shapes, energies, for_each);
+  const std::vector<Screened> solved = reference.screen(table, for_each);
+  std::vector<FromCluster> all(solved.size());
   for_each(count(all), [&](int k) {
-    const ClusterShape& shape = reference.clusters().shape(shapes[k / count(energies)]);
+    const Barrier& centre = reference.clusters().barriers(shapes[k / count(energies)])[0];
     const int energy = k % count(energies);
-    all[k] = {blocks[k], table.t(shape.barriers[0], energy), hoppings(reference.lmax(), *blocks[k]),
-              cluster_error(shape, table, energy, *blocks[k])};
+    const auto& [green, leak] = solved[k];
+    all[k] = {green, table.t(centre, energy), hoppings(reference.lmax(), *green), leak,
+              energies[energy]};
   });
   return all;
 }
 
 /// Laid out as OwnValues reads them.
-SharedValues own_values(const Screened& cluster, const std::vector<Channel>& channels) {
+SharedValues own_values(const FromCluster& cluster, const std::vector<Channel>& channels) {
   std::vector<Scalar> values;
   Scalar single_site = 0;
   for (int l = 0; l < count(channels); ++l) {
@@ -59,7 +62,7 @@ SharedValues own_values(const Screened& cluster, const std::vector<Channel>& cha
     values.push_back(wall_term(cluster.hoppings[l], channels[l].t - cluster.t[l], channels[l]));
   for (const Channel& channel : channels) values.push_back(channel.integrals.weight);
   values.push_back(single_site);
-  values.emplace_back(cluster.error);
+  values.emplace_back(cluster_error(cluster.leak, cluster.t, channels, cluster.energy));
   return std::make_shared<const std::vector<Scalar>>(std::move(values));
 }
 
@@ -115,19 +118,24 @@ std::vector<std::vector<Row>> build_rows(ReferenceSystem& reference, const std::
   std::vector<Scalar> energy_list;
   for (const int type : shapes.examples) shape_list.push_back(types[type].shape);
   for (const int point : energies.examples) energy_list.push_back(points[point].value);
-  const std::vector<Screened> clusters = screen(reference, shape_list, energy_list, for_each);
 
+  // The spheres fill the time in which the host would wait for a device.
   std::vector<std::vector<Channel>> channels(std::size_t{1} * species.size() * cases.size());
-  for_each(count(channels), [&](int k) {
-    channels[k] = scatter_at(potentials, types[species.examples[k / cases.size()]].species,
-                             points[cases.examples[k % cases.size()]], reference.lmax());
-  });
+  auto spheres =
+      std::async(reference.has_device() ? std::launch::async : std::launch::deferred, [&] {
+        for_each(count(channels), [&](int k) {
+          channels[k] = scatter_at(potentials, types[species.examples[k / cases.size()]].species,
+                                   points[cases.examples[k % cases.size()]], reference.lmax());
+        });
+      });
+  const std::vector<FromCluster> clusters = screen(reference, shape_list, energy_list, for_each);
+  spheres.get();
 
   std::vector<std::vector<Row>> rows(types.size(), std::vector<Row>(points.size()));
   for_each(count(types) * cases.size(), [&](int k) {
     const int type = k / cases.size();
     const int point = cases.examples[k % cases.size()];
-    const Screened& cluster =
+    const FromCluster& cluster =
         clusters[shapes.place[type] * energies.size() + energies.place[point]];
     rows[type][point] = {
         cluster.green,

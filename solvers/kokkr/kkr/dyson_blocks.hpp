@@ -28,6 +28,7 @@ struct DysonBlocks {
   struct Member {
     int point;
     KPoint k_point;
+    double damping;  // of a free wave: Im k, in 1 / Bohr
   };
   /// Of a Row.
   struct Lists {
@@ -63,8 +64,12 @@ struct DysonBlocks {
     for (int j = 0; j < size; ++j) line[j] = line[j] * left;
   }
 
+  /// f rises slowly, so that it reflects little itself. But where Im E damps the echoes of the rim,
+  /// those of f's own foot would be louder, and it is steeper.
   KOKKR_ANYWHERE Value wall(const Batch::WallPart& part, int i) const {
-    return part.strength * lists(part.type, part.member).own[size + degree(i)];
+    const double damped = members[part.member].damping * part.radius;
+    const double power = fmin(12.0, 6 + 8 * fmax(0.0, damped - 0.4));
+    return 2.5 * pow(part.depth, power) * lists(part.type, part.member).own[size + degree(i)];
   }
 
   KOKKR_ANYWHERE const Lists& lists(int type, int member) const {

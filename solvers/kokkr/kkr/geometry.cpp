@@ -16,7 +16,18 @@ std::shared_ptr<const Sites> with_screening_sites(const std::shared_ptr<const Si
   return std::make_shared<Sites>(std::move(filled));
 }
 
-Zone zone_of(const Geometry& geometry, int site) {
+// Large clusters take the radii of smaller ones, since their own fit would be dear and gain little.
+BarrierFit& Geometry::barrier_fit(int cluster_sites) const {
+  constexpr int largest_order = 720;
+  const int sites =
+      std::min(cluster_sites, std::clamp(largest_order / options.block_size(), 19, 60));
+  const int atoms = given->structure.sites() - given->structure.fringe;
+  return all->fits.try_emplace({options.lmax, sites}, search, atoms, options.lmax, sites)
+      .first->second;
+}
+
+Zone zone_of(const Geometry& geometry, int source) {
+  const int site = geometry.site_of(source);
   Zone zone{{site, {}}, {}, 0, {}, off_diagonal_neighbours(geometry, site)};
   if (geometry.options.sums_k_points()) {
     for (int other = 0; other < geometry.structure.sites(); ++other)
@@ -27,7 +38,7 @@ Zone zone_of(const Geometry& geometry, int site) {
   const std::vector<Neighbour> near =
       geometry.options.zone_radius
           ? geometry.search.within(site, *geometry.options.zone_radius + shell_width / 3)
-          : geometry.search.at_most(site, geometry.options.zone_sites.value());
+          : geometry.search.at_most(site, geometry.zone_sites(source));
   zone.atoms.reserve(near.size());
   zone.distances.reserve(near.size());
   for (const Neighbour& atom : near) {

@@ -1,10 +1,10 @@
 // The part of a calculation that no potential and no energy changes.
 #pragma once
 
+#include <map>
 #include <memory>
 
-#include <kokkr/base/numbers.hpp>
-#include <kokkr/material/neighbours.hpp>
+#include <kokkr/kkr/barrier_fit.hpp>
 #include <kokkr/parallel/host_threads.hpp>
 #include <kokkr/problem/green_options.hpp>
 
@@ -16,6 +16,7 @@ struct Sites : NoCopy {
 
   Structure structure;
   NeighbourSearch search;
+  mutable std::map<std::pair<int, int>, BarrierFit> fits;  // by lmax and cluster, once needed
 };
 
 /// The species of a site that has a barrier of the reference system, and no potential.
@@ -33,17 +34,29 @@ struct Geometry : NoCopy {
         options(validated(std::move(wishes), structure)) {}
 
   /// The same sites and perhaps more, with some choices made.
-  Geometry(const Geometry& base, std::shared_ptr<const Sites> sites, GreenOptions choices)
-      : given(base.given), all(std::move(sites)), options(std::move(choices)) {}
+  Geometry(const Geometry& base, std::shared_ptr<const Sites> sites, GreenOptions choices,
+           std::vector<int> zones = {})
+      : given(base.given),
+        all(std::move(sites)),
+        options(std::move(choices)),
+        own_zones(std::move(zones)) {}
 
   int sources() const { return count(options.sources); }
   int site_of(int source) const { return options.sources[source]; }
   int species_of(int source) const { return structure.species[site_of(source)]; }
+  int zone_sites(int source) const {
+    return own_zones.empty() ? options.zone_sites.value() : own_zones[source];
+  }
+
+  /// For clusters of up to so many sites. All geometries with these sites share it, and so one
+  /// thread at a time may use it.
+  BarrierFit& barrier_fit(int cluster_sites) const;
 
   std::shared_ptr<const Sites> given, all;
   const Structure& structure = all->structure;
   const NeighbourSearch& search = all->search;
   GreenOptions options;
+  std::vector<int> own_zones;  // for each source, if some have less than the options' zone_sites
 };
 
 /// The *zone* of a source: the atoms around it on which its Dyson equation is solved. Beyond them
@@ -59,9 +72,9 @@ struct Zone {
   std::vector<Image> neighbours;  // of the off-diagonal blocks
 };
 
-/// Around the site's image in the first cell, so that sources which lie close share their atoms.
+/// Around the source's image in the first cell, so that sources which lie close share their atoms.
 /// For a sum over k-points it is that cell.
-Zone zone_of(const Geometry& geometry, int site);
+Zone zone_of(const Geometry& geometry, int source);
 
 /// As seen from the site itself.
 std::vector<Image> off_diagonal_neighbours(const Geometry& geometry, int site);

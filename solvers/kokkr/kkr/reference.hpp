@@ -18,6 +18,16 @@ namespace kokkr::detail {
 
 using SharedValues = std::shared_ptr<const std::vector<Scalar>>;
 
+/// A cluster at an energy.
+struct Screened {
+  /// The blocks from its centre to each of its sites, as [site][L][L']. They are NaN if it has a
+  /// pole at that energy.
+  SharedValues green;
+  /// The squares of the blocks to the sites just outside, summed for each [l][l']. Perfect
+  /// screening would leave none.
+  std::vector<double> leak;
+};
+
 class ReferenceSystem {
  public:
   /// It keeps up to `cache_bytes` of what it has solved, and references to its arguments. Without a
@@ -30,12 +40,12 @@ class ReferenceSystem {
         device_(device),
         room_(cache_bytes) {}
 
-  /// For each of the table's shapes, and then each energy: the blocks from the cluster's centre to
-  /// each of its sites, as [site][L][L']. They are NaN if the cluster has a pole at that energy.
-  std::vector<SharedValues> green(const BarrierTable& table, const ForEach& for_each);
+  /// For each of the table's shapes, and then each energy.
+  std::vector<Screened> screen(const BarrierTable& table, const ForEach& for_each);
 
   const GreenOptions& options() const { return options_; }
   const Clusters& clusters() const { return clusters_; }
+  bool has_device() const { return device_ != nullptr; }
   int lmax() const { return options_.lmax; }
 
   /// Makes room, by forgetting all other energies.
@@ -46,29 +56,26 @@ class ReferenceSystem {
  private:
   using EnergyKey = std::pair<double, double>;
 
-  /// A cluster at an energy, and where its blocks go.
+  /// A cluster at an energy, and where its results go.
   struct Wanted {
-    const std::vector<Barrier>* barriers;
+    const ClusterShape* shape;
     int energy;
-    SharedValues* blocks;
+    Screened* screened;
   };
 
   /// Leaves what it cannot solve.
-  void solve_on_device(std::vector<Wanted> all, const BarrierTable& table,
+  void solve_on_device(const std::vector<Wanted>& all, const BarrierTable& table,
                        const ForEach& for_each) const;
   /// Takes what is left.
   void solve_on_host(std::vector<Wanted> all, const BarrierTable& table,
                      const ForEach& for_each) const;
-  std::vector<Scalar> cluster_matrix(const std::vector<Barrier>& barriers,
-                                     const std::vector<Scalar>& t, Scalar energy) const;
-  std::vector<Scalar> solve_cluster(const std::vector<Barrier>& barriers,
-                                    const std::vector<Scalar>& t, Scalar energy) const;
+  Screened solve_cluster(const Wanted& one, const BarrierTable& table) const;
 
   const Clusters& clusters_;
   const GreenOptions& options_;
   StructureConstants free_space_;
   DenseSolver* device_;
-  std::map<std::pair<EnergyKey, int>, SharedValues> kept_;  // by energy and shape
+  std::map<std::pair<EnergyKey, int>, Screened> kept_;  // by energy and shape
   double room_;
 };
 

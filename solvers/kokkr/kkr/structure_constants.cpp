@@ -22,6 +22,25 @@ std::vector<Scalar> StructureConstants::operator()(Scalar energy, const Vector3&
   return block;
 }
 
+// The part between the sites is symmetric.
+SmallMatrix StructureConstants::matrix(Scalar energy, const std::vector<Vector3>& places,
+                                       int sites) const {
+  const int size = (lmax_ + 1) * (lmax_ + 1);
+  SmallMatrix g(count(places) * size, sites * size);
+  for (int m = 0; m < sites; ++m) {
+    for (int n = m + 1; n < count(places); ++n) {
+      const std::vector<Scalar> block = (*this)(energy, places[n] - places[m]);
+      for (int i = 0; i < size; ++i) {
+        for (int j = 0; j < size; ++j) {
+          g(n * size + i, m * size + j) = block[i * size + j];
+          if (n < sites) g(m * size + j, n * size + i) = block[i * size + j];
+        }
+      }
+    }
+  }
+  return g;
+}
+
 void StructureConstants::add(const Scalar* waves, Scalar* block, std::size_t row_stride,
                              std::size_t column_stride) const {
   for (const Gaunt& term : terms_)

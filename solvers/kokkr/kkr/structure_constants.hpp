@@ -3,6 +3,7 @@
 #pragma once
 
 #include <kokkr/math/harmonics.hpp>
+#include <kokkr/math/small_matrix.hpp>
 
 namespace kokkr::detail {
 
@@ -12,6 +13,9 @@ class StructureConstants {
 
   /// The block [L][L'] for the separation R = row site - column site, which is not zero.
   std::vector<Scalar> operator()(Scalar energy, const Vector3& separation) const;
+
+  /// From the first so many `sites` among the places to all. A site has no block to itself.
+  SmallMatrix matrix(Scalar energy, const std::vector<Vector3>& places, int sites) const;
 
   /// Adds the block that belongs to the `waves` -4 pi i k h_l'' Y_L'', or to a sum of them.
   void add(const Scalar* waves, Scalar* block, std::size_t row_stride,

@@ -6,12 +6,12 @@
 // diagonal
 //   D_nl = i f(r_n / R) h_nl |dt_nl| phase(N_nl / dt_nl),   N = integral R_l^2 r^2 dr,
 // where h^2 is the mean over m of the sum of |G_ref|^2 to other sites. D depends on the source, and
-// A stays symmetric. How the source's block responds to the wall's strength, -X^T D X, estimates
-// the error.
+// A stays symmetric. dyson_blocks.hpp has f. How the source's block responds to the wall's
+// strength, -X^T D X, estimates the error.
 #pragma once
 
-#include <kokkr/kkr/barriers.hpp>
 #include <kokkr/kkr/scattering.hpp>
+#include <kokkr/problem/green_options.hpp>
 
 namespace kokkr::detail {
 
@@ -26,21 +26,18 @@ std::vector<double> hoppings(int lmax, const std::vector<Scalar>& green);
 /// D / f of one l.
 Scalar wall_term(double hopping, Scalar dt, const Channel& channel);
 
-/// f, at this part of the zone's radius. It rises slowly, so that it reflects little itself.
-inline double wall_profile(double depth) {
-  const double cubed = depth * depth * depth;
-  return 2.5 * cubed * cubed;
-}
-
 /// The estimated error of a density of states, over the change that X^T D X gives it.
 inline constexpr double zone_margin = 2;
 
-/// The part of a site's density of states that its cluster may have got wrong. Perfect screening
-/// lets no wave out, so this goes with the amplitude at the sites just outside the cluster. The
-/// factor and the power of Im E are fitted to exact lattice sums, so that nine errors in ten are
-/// smaller.
-double cluster_error(const ClusterShape& shape, const BarrierTable& table, int index_of_energy,
-                     const std::vector<Scalar>& green);
+/// The part of a site's density of states that its cluster may have got wrong, from its `leak` (see
+/// Screened) and the t of its barrier. The leak acts like an error in the hopping between sites.
+/// Beside Im E, that shifts the states. The factor and the power are fitted to exact lattice sums,
+/// so that nine errors in ten are smaller.
+double cluster_error(const std::vector<double>& leak, const std::vector<Scalar>& barrier,
+                     const std::vector<Channel>& channels, Scalar energy);
+
+/// A guess of the same before any potential is known, from BarrierFit::likely_leak.
+double likely_cluster_error(double leak, int lmax, Scalar energy);
 
 /// The same for a mesh, from how far a free wave reaches. That overrates it in a flat band.
 double mesh_error(const Structure& structure, const KMesh& mesh, Scalar energy);

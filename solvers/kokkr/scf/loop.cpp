@@ -2,7 +2,6 @@
 
 #include <kokkr/base/hash.hpp>
 #include <kokkr/base/require.hpp>
-#include <kokkr/kkr/contour.hpp>
 #include <kokkr/scf/loop.hpp>
 #include <kokkr/scf/start.hpp>
 
@@ -67,27 +66,22 @@ GreenProblem ScfLoop::skip_to_precise() {
   problem.options = cell_.solver.geometry().options;
   problem.options.accuracy = refinement_.accuracy;
   problem.potentials = cell_.as_potentials(input_.fields, input_.fringe);
-  problem.energies = lay_contour(contour_, input_.fermi, refinement_.precision);
+  problem.energies = contour_.lay(span(), input_.fermi);
   return problem;
 }
 
 void ScfLoop::lay_out_contour(double precision) {
-  contour_ = {window_.bottom, {}, {}, cell_.options.temperature};
   const bool is_final = precision <= cell_.options.green.wanted_precision();
-  const double room = contour_.edge() + 0.05;
-  const ContourLegs legs(contour_, std::max(input_.fermi, window_.bottom + room),
-                         precision * (is_final ? contour_margin : 1));
-  contour_.points = {legs.up, legs.across, legs.through};
-  contour_.poles = legs.poles;
+  const double room = span().edge() + 0.05;
+  contour_ = ArcContour::sized(span(), std::max(input_.fermi, window_.bottom + room),
+                               precision * (is_final ? contour_margin : 1));
   refinement_ = {precision * (is_final ? choosing_margin : 1), refinement_.accuracy, is_final};
   mixer_.skip();
 }
 
 bool ScfLoop::iterate(RecordStore& store) {
   const Stopwatch watch;
-  contour_.bottom = window_.bottom;
-  contour_.temperature = cell_.options.temperature;
-  const Energies energies = lay_contour(contour_, input_.fermi, refinement_.precision);
+  const Energies energies = contour_.lay(span(), input_.fermi);
   const Potentials potentials = shared(cell_.as_potentials(input_.fields, input_.fringe),
                                        cell_.solver.own_species(), cell_.world());
   Refinement refinement = refinement_;

@@ -5,6 +5,7 @@
 // the residual can fall smoothly, and the last iterations check them again.
 #pragma once
 
+#include <kokkr/kkr/contour.hpp>
 #include <kokkr/problem/green_problem.hpp>
 #include <kokkr/problem/scf_results.hpp>
 #include <kokkr/problem/scf_state.hpp>
@@ -48,6 +49,7 @@ class ScfLoop : NoCopy {
   const Cell& cell() const { return cell_; }
 
  private:
+  Contour span() const { return {window_.bottom, {}, {}, cell_.options.temperature}; }
   void lay_out_contour(double precision);
   void judge(const CellDensity& density, const OutputPotential& output,
              const Potentials& potentials);
@@ -64,7 +66,7 @@ class ScfLoop : NoCopy {
 
   Trial input_;
   ValenceWindow window_;
-  Contour contour_;
+  ArcContour contour_;
   Refinement refinement_{};
   Mixer mixer_;
   double last_choices_ = 0;  // a sum that changes with any zone, mesh or cluster

@@ -21,12 +21,14 @@ void ScfLoop::visit_common(Self& loop, const Visit& visit, const Resize& resize)
   const auto all = [&](auto&... numbers) { (visit(numbers), ...); };
   auto& refinement = loop.refinement_;
   auto& mixer = loop.mixer_;
-  all(loop.window_.bottom, loop.contour_.points[0], loop.contour_.points[1],
-      loop.contour_.points[2], loop.contour_.poles, refinement.precision, refinement.accuracy,
-      refinement.refines, mixer.reach, mixer.last_shift, loop.last_choices_);
+  all(loop.window_.bottom, loop.contour_.arc, loop.contour_.through, loop.contour_.poles,
+      refinement.precision, refinement.accuracy, refinement.refines, mixer.reach, mixer.last_shift,
+      loop.last_choices_);
   for (auto& core : loop.window_.cores) all(core[0], core[1], core[2], core[3]);
-  for (auto& choice : resize(refinement.choices))
+  for (auto& choice : resize(refinement.choices)) {
     all(choice.direct, choice.cluster_sites, choice.zone_sites);
+    for (auto& zone : resize(choice.own_zones)) all(zone);
+  }
   for (auto& points : resize(refinement.k_points)) all(points);
   for (auto& step : resize(loop.history_))
     all(step.energy, step.residual, step.fermi, step.moment, step.seconds);
