@@ -16,6 +16,7 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/green/collate.cpp
   kokkr/green/division.cpp
   kokkr/green/fermi_search.cpp
+  kokkr/green/ladder.cpp
   kokkr/green/observables.cpp
   kokkr/green/precision.cpp
   kokkr/green/request.cpp

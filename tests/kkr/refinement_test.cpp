@@ -22,6 +22,7 @@ class Refining : public testing::Test {
     GreenProblem open = well_glass({2, 2, 1}, 1, 1, {{0.5, 0.1}, {0.5, 0.1}});
     open.options.zone_sites.reset();
     open.options.screening = {};
+    open.options.sources.clear();
     open.energies.weights = {0.5, 0.5};
     return open;
   }
@@ -70,12 +71,35 @@ TEST_F(Refining, GivesEachSourceTheZoneThatItNeeds) {
   const auto& [choice, energies] = *next.begin();
   EXPECT_THAT(energies, ElementsAre(1));
   EXPECT_EQ(choice.cluster_sites, 19);
-  EXPECT_THAT(choice.own_zones, ElementsAre(330, 140, 700, 140));
+  EXPECT_THAT(choice.own.zones, ElementsAre(330, 140, 700, 140));
 
   const Choice last = refine(choice, {{1, 1, 2, 0}, {1, 3, 0.1, 2}}).begin()->first;
   EXPECT_EQ(last.cluster_sites, 45);
   EXPECT_EQ(last.zone_sites, 700);
-  EXPECT_THAT(last.own_zones, ElementsAre(330, 330, 700, 140));
+  EXPECT_THAT(last.own.zones, ElementsAre(330, 330, 700, 140));
+}
+
+TEST_F(Refining, WidensTheClustersOfAFewSourcesAloneUnlessThatFails) {
+  const GreenProblem large = well_glass({5, 5, 5}, 1, 1, {});
+  const detail::Geometry many(large.structure, open_problem().options);
+  const auto next = [&](const Choice& choice, const std::vector<Shortfall>& shortfalls) {
+    return refined(many, {{choice, {0}}}, problem.energies, shortfalls, world).begin()->first;
+  };
+  const Choice alone = next({false, 45, 140}, {{0, 7, 0, 2}});
+  EXPECT_EQ(alone.cluster_sites, 45);
+  EXPECT_EQ(alone.of_source(6).cluster_sites, 45);
+  EXPECT_EQ(alone.of_source(7).cluster_sites, 60);
+  EXPECT_EQ(next(alone, {{0, 7, 0, 2}}).cluster_sites, 60);
+
+  const Choice all = next({false, 45, 140}, {{0, 7, 0, 2}, {0, 8, 0, 2}});
+  EXPECT_EQ(all.cluster_sites, 60);
+  EXPECT_TRUE(all.own.empty());
+
+  const detail::Geometry chosen(many, many.given, with_choice(many, alone), alone.own);
+  detail::Clusters clusters(chosen, 0);
+  clusters.add({6, 7}, one_by_one);
+  EXPECT_LE(clusters.of(6).images.size(), 45);
+  EXPECT_GT(clusters.of(7).images.size(), 55);
 }
 
 TEST_F(Refining, GivesUpAnEnergyAtWhichOneSourceHasNoHope) {
@@ -101,7 +125,7 @@ TEST(Refinement, HandsEachSourcesZonesToTheNextCall) {
   };
   const auto [first, first_records] = solve();
   const auto [second, second_records] = solve();
-  EXPECT_THAT(refinement.choices[0].own_zones, testing::SizeIs(8));
+  EXPECT_THAT(refinement.choices[0].own.zones, testing::SizeIs(8));
   EXPECT_GT(first_records, 8);
   EXPECT_EQ(second_records, 8);
   EXPECT_EQ(second.zone_sites, first.zone_sites);

@@ -2,8 +2,7 @@
 // contour matters, so what some of a source's energies leave unused goes to its others.
 #pragma once
 
-#include <kokkr/green/choice.hpp>
-#include <kokkr/parallel/communicator.hpp>
+#include <kokkr/green/ladder.hpp>
 
 namespace kokkr::detail {
 

@@ -39,8 +39,6 @@ int next_in(const std::array<int, size>& ladder, int value) {
   return next == ladder.end() ? ladder.back() : *next;
 }
 
-void keep_larger(double& most, double value) { most = std::max(most, value); }
-
 /// In Bohr.
 double free_path(Scalar energy) { return 1 / std::max(wave_number(energy).imag(), 1e-3); }
 
@@ -145,27 +143,6 @@ Choice with_likely_cluster(const Geometry& geometry, Choice choice, Scalar energ
   return choice;
 }
 
-std::optional<Choice> next_choice(const Geometry& geometry, Choice choice, Scalar energy,
-                                  const Shortfall& excess) {
-  const Choice before = choice;
-  const int largest =
-      geometry.options.screening.is_off() ? largest_unscreened_zone
-      : energy.imag() < least_damping && energy.real() > 0 && !geometry.structure.is_free()
-          ? largest_undamped_zone
-          : zones.back();
-  if (choice.cluster_sites > 0 && (excess.cluster > 0.6 || choice.zone_sites == 0))
-    choice.cluster_sites = cluster_to_gain(excess.cluster / 0.6, choice.cluster_sites);
-  const bool same_cluster = choice.cluster_sites == before.cluster_sites;
-  if (same_cluster && excess.cluster > 1 && excess.zone < excess.cluster) return std::nullopt;
-  if (choice.zone_sites > 0 && choice.zone_sites < largest && (excess.zone > 0.7 || same_cluster)) {
-    // Near the real axis, the error falls about as fast as the zone grows.
-    if (excess.zone > 2 * std::pow(1.0 * largest / choice.zone_sites, 1.3)) return std::nullopt;
-    choice.zone_sites =
-        std::min(largest, next_in(zones, choice.zone_sites * (excess.zone > 5 ? 3 : 1)));
-  }
-  return before < choice ? std::optional(choice) : std::nullopt;
-}
-
 }  // namespace
 
 GreenOptions as_iteration(const Geometry& geometry, Scalar energy) {
@@ -199,57 +176,25 @@ double likely_effort(const Geometry& geometry, const Choice& choice, Scalar ener
   return std::max(1.0, flops_on_zones(geometry, choice, energy, zone));
 }
 
-// An energy's worst source sets its cluster and its largest zone. Energies that agree in these go
-// together, and each source then gets the largest zone that it has or needs at any of them.
-Choices refined(const Geometry& geometry, const Choices& choices, const Energies& energies,
-                const std::vector<Shortfall>& shortfalls, Communicator& world) {
-  std::vector<const Choice*> last(energies.size());
-  for (const auto& [choice, chosen] : choices) {
-    for (const int energy : chosen) last[energy] = &choice;
+std::optional<Choice> next_choice(const Geometry& geometry, Choice choice, Scalar energy,
+                                  double zone_excess, double cluster_excess) {
+  const Choice before = choice;
+  const int largest =
+      geometry.options.screening.is_off() ? largest_unscreened_zone
+      : energy.imag() < least_damping && energy.real() > 0 && !geometry.structure.is_free()
+          ? largest_undamped_zone
+          : zones.back();
+  if (choice.cluster_sites > 0 && (cluster_excess > 0.6 || choice.zone_sites == 0))
+    choice.cluster_sites = cluster_to_gain(cluster_excess / 0.6, choice.cluster_sites);
+  const bool same_cluster = choice.cluster_sites == before.cluster_sites;
+  if (same_cluster && cluster_excess > 1 && zone_excess < cluster_excess) return std::nullopt;
+  if (choice.zone_sites > 0 && choice.zone_sites < largest && (zone_excess > 0.7 || same_cluster)) {
+    // Near the real axis, the error falls about as fast as the zone grows.
+    if (zone_excess > 2 * std::pow(1.0 * largest / choice.zone_sites, 1.3)) return std::nullopt;
+    choice.zone_sites =
+        std::min(largest, next_in(zones, choice.zone_sites * (zone_excess > 5 ? 3 : 1)));
   }
-  const auto wish_of = [&](const Shortfall& one) {
-    const Choice& had = *last[one.energy];
-    return next_choice(geometry, {false, had.cluster_sites, had.zone_of(one.source)},
-                       energies.points[one.energy], one);
-  };
-
-  std::vector<double> clusters_wanted(last.size());  // infinite where there is no hope
-  std::vector<double> zones_wanted(last.size(), -1);
-  for (const Shortfall& one : shortfalls) {
-    if (last[one.energy] == nullptr) continue;
-    const std::optional<Choice> wish = wish_of(one);
-    keep_larger(clusters_wanted[one.energy], wish ? wish->cluster_sites : HUGE_VAL);
-    keep_larger(zones_wanted[one.energy],
-                std::max(wish ? wish->zone_sites : 0, last[one.energy]->zone_sites));
-  }
-  clusters_wanted = world.reduce(std::move(clusters_wanted), Reduction::greatest);
-  zones_wanted = world.reduce(std::move(zones_wanted), Reduction::greatest);
-  Choices largest;
-  for (int energy = 0; energy < energies.size(); ++energy) {
-    if (zones_wanted[energy] < 0 || std::isinf(clusters_wanted[energy])) continue;
-    largest[{false, static_cast<int>(clusters_wanted[energy]),
-             static_cast<int>(zones_wanted[energy])}]
-        .push_back(energy);
-  }
-
-  Choices larger;
-  for (const auto& [most, chosen] : largest) {
-    std::vector<double> own(geometry.sources());
-    for (const int energy : chosen) {
-      for (int source = 0; source < count(own); ++source)
-        keep_larger(own[source], last[energy]->zone_of(source));
-    }
-    for (const Shortfall& one : shortfalls) {
-      if (std::binary_search(chosen.begin(), chosen.end(), one.energy))
-        keep_larger(own[one.source], wish_of(one)->zone_sites);
-    }
-    own = world.reduce(std::move(own), Reduction::greatest);
-    Choice choice = most;
-    if (*std::min_element(own.begin(), own.end()) < most.zone_sites)
-      choice.own_zones.assign(own.begin(), own.end());
-    larger[std::move(choice)] = chosen;
-  }
-  return larger;
+  return before < choice ? std::optional(choice) : std::nullopt;
 }
 
 GreenOptions with_choice(const Geometry& geometry, const Choice& choice) {

@@ -5,19 +5,21 @@
 #include <map>
 
 #include <kokkr/green/precision.hpp>
-#include <kokkr/parallel/communicator.hpp>
 
 namespace kokkr::detail {
 
 struct Choice {
   bool direct = false;  // by factorising the cell's matrix, on meshes that grow until they agree
   int cluster_sites = 0, zone_sites = 0;  // of an iteration; 0 where they are the user's business
-  /// For each source, if some make do with less than that zone.
-  std::vector<int> own_zones = {};
+  OwnSizes own = {};
 
-  int zone_of(int source) const { return own_zones.empty() ? zone_sites : own_zones[source]; }
+  /// As if all had this one's sizes.
+  Choice of_source(int source) const {
+    return {direct, own.clusters.empty() ? cluster_sites : own.clusters[source],
+            own.zones.empty() ? zone_sites : own.zones[source]};
+  }
 
-  auto key() const { return std::tie(direct, cluster_sites, zone_sites, own_zones); }
+  auto key() const { return std::tie(direct, cluster_sites, zone_sites, own.zones, own.clusters); }
   bool operator<(const Choice& other) const { return key() < other.key(); }
 };
 
@@ -41,16 +43,10 @@ struct Refinement {
   std::vector<int> k_points = {};  // of a direct solve
 };
 
-/// A record that is not settled, with its errors over what it is allowed.
-struct Shortfall {
-  int energy, source;
-  double zone, cluster;
-};
-
-/// The next choices of the energies that fall short on any rank. One is left out if a source has no
-/// larger choice, or if even the largest would be far from enough. Collective.
-Choices refined(const Geometry& geometry, const Choices& choices, const Energies& energies,
-                const std::vector<Shortfall>& shortfalls, Communicator& world);
+/// For errors that are so many times what is allowed. Nothing if there is no larger choice, or if
+/// even the largest would be far from enough.
+std::optional<Choice> next_choice(const Geometry& geometry, Choice choice, Scalar energy,
+                                  double zone_excess, double cluster_excess);
 
 /// The geometry's options, with the choice filled in.
 GreenOptions with_choice(const Geometry& geometry, const Choice& choice);

@@ -170,7 +170,7 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
       if (!solve_with(choice, {potentials, energies, precision, refinement, chosen, rung, finished,
                                store, effort_, progress}))
         return false;
-      if (rung > 0 && !choice.own_zones.empty()) stages_.erase(choice);  // it planned for few
+      if (rung > 0 && !choice.own.empty()) stages_.erase(choice);  // it planned for few
       done += share;
       for (const int energy : chosen) refinement.choices[energy] = choice;
     }
@@ -181,10 +181,10 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
   return true;
 }
 
-// A choice with zones of the sources' own hardly comes again.
+// A choice with sizes of the sources' own hardly comes again.
 void GreenSolver::drop_stages_but(const Choices& groups) {
   for (auto stage = stages_.begin(); stage != stages_.end();) {
-    const bool stays = stage->first.own_zones.empty() || groups.count(stage->first) > 0;
+    const bool stays = stage->first.own.empty() || groups.count(stage->first) > 0;
     stage = stays ? std::next(stage) : stages_.erase(stage);
   }
 }

@@ -18,7 +18,7 @@ std::vector<int> owners_of_all(const Geometry& geometry, const Division& divisio
 
 /// Of the largest zone.
 double mean_share(const Choice& choice) {
-  const std::vector<int>& zones = choice.own_zones;
+  const std::vector<int>& zones = choice.own.zones;
   return zones.empty()
              ? 1
              : std::accumulate(zones.begin(), zones.end(), 0.0) / count(zones) / choice.zone_sites;
@@ -30,7 +30,7 @@ Stage::Stage(const Geometry& base, std::shared_ptr<const Sites> sites, const Cho
              const Setting& setting, const Division& division, double cache_bytes)
     : setting_(setting),
       division_(division),
-      geometry_(base, std::move(sites), with_choice(base, choice), choice.own_zones),
+      geometry_(base, std::move(sites), with_choice(base, choice), choice.own),
       limits_(geometry_.structure, geometry_.options, *setting.machine, mean_share(choice)),
       cache_bytes_(cache_bytes) {}
 

@@ -24,6 +24,15 @@ std::vector<long long> key_of(const ClusterShape& shape) {
 
 }  // namespace
 
+Clusters::Clusters(const Geometry& geometry, double widest_zone)
+    : geometry_(geometry), unscreened_range_(2 * (widest_zone + search_margin)) {
+  for (int source = 0; source < count(geometry.own.clusters); ++source) {
+    if (const int sites = geometry.own.clusters[source];
+        sites != geometry.options.screening.cluster_sites)
+      own_sizes_[geometry.site_of(source)] = sites;
+  }
+}
+
 void Clusters::add(const std::vector<int>& sites, const ForEach& for_each) {
   std::vector<int> fresh;
   for (const int site : sites) {
@@ -51,7 +60,9 @@ void Clusters::add(const std::vector<int>& sites, const ForEach& for_each) {
 std::vector<Neighbour> Clusters::neighbours(int site) const {
   const Screening& screening = geometry_.options.screening;
   if (screening.is_off()) return geometry_.search.within(site, unscreened_range_);
-  return geometry_.search.at_most(site, screening.cluster_sites.value());
+  const auto own = own_sizes_.find(site);
+  return geometry_.search.at_most(
+      site, own != own_sizes_.end() ? own->second : screening.cluster_sites.value());
 }
 
 std::vector<Vector3> Clusters::left_out(int site, int inside) const {

@@ -45,8 +45,7 @@ class Clusters {
  public:
   /// Without screening, a cluster spans a whole zone of the radius `widest_zone`. Keeps a reference
   /// to the geometry.
-  Clusters(const Geometry& geometry, double widest_zone)
-      : geometry_(geometry), unscreened_range_(2 * (widest_zone + search_margin)) {}
+  Clusters(const Geometry& geometry, double widest_zone);
 
   /// Finds the clusters of these sites.
   void add(const std::vector<int>& sites, const ForEach& for_each);
@@ -69,6 +68,7 @@ class Clusters {
 
   const Geometry& geometry_;
   double unscreened_range_;
+  std::unordered_map<int, int> own_sizes_;  // of the sites whose clusters are wider
   std::unordered_map<int, Cluster> clusters_;
   std::unordered_map<int, double> radii_;
   std::map<std::vector<long long>, int> shape_numbers_;

@@ -26,6 +26,14 @@ inline constexpr int no_species = -1;
 std::shared_ptr<const Sites> with_screening_sites(const std::shared_ptr<const Sites>& sites,
                                                   const ForEach& for_each);
 
+/// For each source, where some differ from the options. Its zone may be smaller, and the cluster of
+/// its site wider.
+struct OwnSizes {
+  std::vector<int> zones = {}, clusters = {};
+
+  bool empty() const { return zones.empty() && clusters.empty(); }
+};
+
 struct Geometry : NoCopy {
   /// Throws an InputError unless both are valid.
   Geometry(Structure atoms, GreenOptions wishes)
@@ -35,17 +43,17 @@ struct Geometry : NoCopy {
 
   /// The same sites and perhaps more, with some choices made.
   Geometry(const Geometry& base, std::shared_ptr<const Sites> sites, GreenOptions choices,
-           std::vector<int> zones = {})
+           OwnSizes sizes = {})
       : given(base.given),
         all(std::move(sites)),
         options(std::move(choices)),
-        own_zones(std::move(zones)) {}
+        own(std::move(sizes)) {}
 
   int sources() const { return count(options.sources); }
   int site_of(int source) const { return options.sources[source]; }
   int species_of(int source) const { return structure.species[site_of(source)]; }
   int zone_sites(int source) const {
-    return own_zones.empty() ? options.zone_sites.value() : own_zones[source];
+    return own.zones.empty() ? options.zone_sites.value() : own.zones[source];
   }
 
   /// For clusters of up to so many sites. All geometries with these sites share it, and so one
@@ -56,7 +64,7 @@ struct Geometry : NoCopy {
   const Structure& structure = all->structure;
   const NeighbourSearch& search = all->search;
   GreenOptions options;
-  std::vector<int> own_zones;  // for each source, if some have less than the options' zone_sites
+  OwnSizes own;
 };
 
 /// The *zone* of a source: the atoms around it on which its Dyson equation is solved. Beyond them

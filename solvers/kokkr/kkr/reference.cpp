@@ -44,6 +44,21 @@ Screened collect(const ClusterShape& shape, int lmax, const BlockAt& block_at) {
   return {std::make_shared<const std::vector<Scalar>>(std::move(green)), std::move(leak)};
 }
 
+/// The centre comes last. The sites outside come first, after spare ones far away that make up the
+/// number. Neither has a t.
+DenseCluster as_dense(const ClusterShape& shape, int sites, const BarrierTable& table, int energy) {
+  constexpr double far_away = 1000;
+  DenseCluster cluster{
+      {shape.places(), table.t_of_rows({shape.barriers.rbegin(), shape.barriers.rend()}, energy)},
+      wave_number(table.energies()[energy])};
+  while (count(cluster.positions) < sites)
+    cluster.positions.push_back({far_away + count(cluster.positions), 0, 0});
+  std::reverse(cluster.positions.begin(), cluster.positions.end());
+  const std::size_t size = cluster.t.size() / shape.barriers.size();
+  cluster.t.insert(cluster.t.begin(), (sites - shape.barriers.size()) * size, 0.0);
+  return cluster;
+}
+
 }  // namespace
 
 std::vector<Screened> ReferenceSystem::screen(const BarrierTable& table, const ForEach& for_each) {
@@ -75,29 +90,24 @@ std::vector<Screened> ReferenceSystem::screen(const BarrierTable& table, const F
   return all;
 }
 
-// The device wants clusters of one size with the centre last, so the sites outside and some spare
-// ones far away come first. They have no t.
-void ReferenceSystem::solve_on_device(const std::vector<Wanted>& all, const BarrierTable& table,
+// Clusters of about one size go together.
+void ReferenceSystem::solve_on_device(std::vector<Wanted> all, const BarrierTable& table,
                                       const ForEach& for_each) const {
-  constexpr double far_away = 1000;
-  int sites = 1;
-  for (const Wanted& one : all)
-    sites = std::max(sites, count(one.shape->barriers) + count(one.shape->outside));
-  const int most = device_->most_systems(options_.lmax, sites);
+  const auto size_of = [](const Wanted& one) {
+    return count(one.shape->barriers) + count(one.shape->outside);
+  };
+  std::sort(all.begin(), all.end(),
+            [&](const Wanted& a, const Wanted& b) { return size_of(a) < size_of(b); });
   const std::ptrdiff_t elements = options_.block_elements();
-  for (auto next = all.begin(); next != all.end() && most > 0;) {
-    std::vector<DenseCluster> some(even_part(static_cast<int>(all.end() - next), most));
-    for_each(count(some), [&](int k) {
-      const std::vector<Barrier>& barriers = next[k].shape->barriers;
-      DenseCluster& cluster = some[k];
-      cluster.positions = next[k].shape->places();
-      while (count(cluster.positions) < sites)
-        cluster.positions.push_back({far_away + count(cluster.positions), 0, 0});
-      std::reverse(cluster.positions.begin(), cluster.positions.end());
-      cluster.t = table.t_of_rows({barriers.rbegin(), barriers.rend()}, next[k].energy);
-      cluster.t.insert(cluster.t.begin(), (sites - barriers.size()) * options_.block_size(), 0.0);
-      cluster.wave_number = wave_number(table.energies()[next[k].energy]);
-    });
+  for (auto next = all.begin(); next != all.end();) {
+    const auto end = std::partition_point(
+        next, all.end(), [&](const Wanted& one) { return size_of(one) <= 1.2 * size_of(*next); });
+    const int most = device_->most_systems(options_.lmax, size_of(end[-1]));
+    if (most == 0) return;
+    std::vector<DenseCluster> some(even_part(static_cast<int>(end - next), most));
+    const int sites = size_of(next[count(some) - 1]);
+    for_each(count(some),
+             [&](int k) { some[k] = as_dense(*next[k].shape, sites, table, next[k].energy); });
     const DenseBlocks found = device_->last_columns(options_.lmax, some);
     for_each(count(some), [&](int k) {
       if (!found.holds(k)) return;

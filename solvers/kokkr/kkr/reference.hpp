@@ -64,7 +64,7 @@ class ReferenceSystem {
   };
 
   /// Leaves what it cannot solve.
-  void solve_on_device(const std::vector<Wanted>& all, const BarrierTable& table,
+  void solve_on_device(std::vector<Wanted> all, const BarrierTable& table,
                        const ForEach& for_each) const;
   /// Takes what is left.
   void solve_on_host(std::vector<Wanted> all, const BarrierTable& table,

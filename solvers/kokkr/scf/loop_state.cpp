@@ -27,7 +27,8 @@ void ScfLoop::visit_common(Self& loop, const Visit& visit, const Resize& resize)
   for (auto& core : loop.window_.cores) all(core[0], core[1], core[2], core[3]);
   for (auto& choice : resize(refinement.choices)) {
     all(choice.direct, choice.cluster_sites, choice.zone_sites);
-    for (auto& zone : resize(choice.own_zones)) all(zone);
+    for (auto& zone : resize(choice.own.zones)) all(zone);
+    for (auto& cluster : resize(choice.own.clusters)) all(cluster);
   }
   for (auto& points : resize(refinement.k_points)) all(points);
   for (auto& step : resize(loop.history_))
