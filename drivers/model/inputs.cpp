@@ -31,6 +31,19 @@ detail::Choices choices_of(const detail::Geometry& geometry, const GreenProblem&
       {geometry, problem.potentials, problem.energies, geometry.options.wanted_precision()});
 }
 
+/// Those that this machine takes to fit the barriers of the first choices.
+double fitting_seconds(const GreenProblem& problem) {
+  const detail::Geometry geometry(problem.structure, problem.options);
+  const detail::Stopwatch watch;
+  for (const auto& [choice, chosen] : choices_of(geometry, problem)) {
+    const Screening screening = detail::with_choice(geometry, choice).screening;
+    if (!screening.is_fitted()) continue;
+    for (const int energy : chosen)
+      geometry.barrier_fit(screening.cluster_sites.value()).at(problem.energies.points[energy]);
+  }
+  return watch.seconds();
+}
+
 std::vector<Part> parts_of(GreenProblem problem, std::optional<double> iterations, Run& run) {
   if (!iterations)
     run.tell("solving a few sources to count their iterations; --iterations saves that");
@@ -133,6 +146,8 @@ Subject from_green(GreenProblem problem, std::optional<double> iterations,
     detail::overlap_atoms(geometry, detail::first_numbers(count(species)), species, for_each);
     overlapping = watch.seconds();
   }
+  if (problem.options.method == Method::automatic) problem.options.method = Method::sqmr;
+  const double fitting = machine.fit ? fitting_seconds(problem) : 0;
   Subject subject = from_problem(std::move(problem), iterations, machine, run);
   if (searches)
     subject.notes.emplace_back(
@@ -140,7 +155,7 @@ Subject from_green(GreenProblem problem, std::optional<double> iterations,
   if (machine.fit) {
     amend(subject, [=](Forecast& row) {
       add_seconds(row, "input", reading);
-      add_seconds(row, "setup", overlapping);
+      add_seconds(row, "setup", overlapping + fitting);
     });
   }
   return subject;

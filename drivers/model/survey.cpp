@@ -1,6 +1,5 @@
 #include "survey.hpp"
 
-#include <future>
 #include <numeric>
 #include <set>
 
@@ -35,18 +34,7 @@ class ModelledResources final : public detail::Resources {
     return detail::padded_bytes(block_size_, machine_);
   }
 
-  detail::ForEach for_each() const override {
-    return [](int tasks, const std::function<void(int)>& work) {
-      const int threads = std::clamp<int>(count(detail::own_cores()), 1, 8);
-      std::vector<std::future<void>> all(std::min(threads, tasks));
-      for (int thread = 0; thread < count(all); ++thread) {
-        all[thread] = std::async(std::launch::async, [=, &work] {
-          for (int task = thread; task < tasks; task += threads) work(task);
-        });
-      }
-      for (std::future<void>& one : all) one.get();
-    };
-  }
+  detail::ForEach for_each() const override { return detail::before_kokkos; }
 
  private:
   const detail::MachineModel& machine_;

@@ -94,7 +94,6 @@ TEST(GreenPlan, WeighsItsProgressByTheWork) {
   GreenProblem problem = well_crystal({Lattice::fcc, 6.82}, 0, 0, {{-0.5, 1}, {0.6, 0.05}});
   problem.options.zone_sites.reset();
   problem.options.method = Method::sqmr;
-  problem.options.precision = 0.3;
   std::vector<double> seen;
   Execution execution;
   execution.progress = [&](double done) { seen.push_back(done); };

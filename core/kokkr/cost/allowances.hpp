@@ -41,6 +41,9 @@ inline constexpr int batches_on_gpu = 3;
 /// Of the pinned buffer through which blocks go to a GPU.
 inline constexpr std::size_t staged_bytes = 1 << 26;
 
+/// The leak of a cluster is measured at the next whole shells that hold so many.
+inline constexpr int sites_outside = 12;
+
 /// Of one system of a DenseSolver: its blocks twice, its waves, and the tables of its plane waves.
 constexpr double dense_bytes(double stored_bytes, int lmax, double sites, double plane_waves) {
   const double waves = (2 * lmax + 1) * (2 * lmax + 1);

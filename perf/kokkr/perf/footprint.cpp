@@ -38,11 +38,11 @@ double cluster_bytes_on_gpu(const Portion& portion, const MachineModel& machine)
   const std::vector<double>& fresh = portion.rows.fresh;
   if (!portion.screened || fresh.empty()) return 0;
   const int lmax = static_cast<int>(std::ceil(std::sqrt(portion.block_size))) - 1;
-  const double each =
-      dense_bytes(padded_bytes(portion.block_size, machine), lmax, portion.cluster, 0);
+  const double sites = portion.cluster + sites_outside;
+  const double each = dense_bytes(padded_bytes(portion.block_size, machine), lmax, sites, 0);
   const double clusters =
       portion.rows.solved * portion.batch.points * *std::max_element(fresh.begin(), fresh.end());
-  const int at_once = dense_systems(HUGE_VAL, each, static_cast<int>(std::ceil(portion.cluster)));
+  const int at_once = dense_systems(HUGE_VAL, each, static_cast<int>(std::ceil(sites)));
   return slack * each * std::min<double>(clusters, at_once);
 }
 

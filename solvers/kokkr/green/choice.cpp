@@ -123,7 +123,7 @@ Choice first_iteration(const GreenOptions& options, Scalar energy, double share)
   if (!options.screening.cluster_sites && !options.screening.is_off())
     choice.cluster_sites = clusters[options.sums_k_points() ? 2 : path * 0.001 < share ? 0 : 1];
   if (!options.has_zone() && !options.sums_k_points()) {
-    const double likely = likely_zone(energy) * std::pow(std::min(1.0, 0.01 / share), 0.75);
+    const double likely = likely_zone(energy) * std::pow(0.01 / share, share > 0.01 ? 0.75 : 0.2);
     choice.zone_sites = next_in(zones, static_cast<int>(std::min(likely / 2, 1000.0)));
     if (options.screening.is_off()) choice.zone_sites = std::min(choice.zone_sites, zones[1]);
     choice.zone_sites = std::max(choice.zone_sites, 8 * options.off_diagonal_sites);

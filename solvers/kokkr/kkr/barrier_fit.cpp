@@ -7,7 +7,7 @@
 namespace kokkr::detail {
 namespace {
 
-constexpr int most_samples = 3, sites_outside = 24;
+constexpr int most_samples = 3, watched_sites = 24;  // outside each
 
 /// The radii are fitted where the wave number times the touching radius is 2.3, 3.3 and 4.3. A
 /// metal's Fermi level lies below the first, and no barrier screens much beyond the last.
@@ -160,7 +160,7 @@ BarrierFit::BarrierFit(const NeighbourSearch& search, int atoms, int lmax, int c
     const int site = static_cast<int>(std::int64_t{k} * atoms / count(samples_));
     const int inside = count(search.at_most(site, cluster_sites));
     Sample& sample = samples_[k];
-    for (const Neighbour& atom : search.at_least(site, inside + sites_outside)) {
+    for (const Neighbour& atom : search.at_least(site, inside + watched_sites)) {
       sample.places.push_back(atom.displacement);
       if (count(sample.touching) < inside)
         sample.touching.push_back(search.nearest_distance(atom.image.site) / 2);

@@ -1,4 +1,5 @@
 
+#include <kokkr/cost/allowances.hpp>
 #include <kokkr/kkr/clusters.hpp>
 
 namespace kokkr::detail {
@@ -66,10 +67,9 @@ std::vector<Neighbour> Clusters::neighbours(int site) const {
 }
 
 std::vector<Vector3> Clusters::left_out(int site, int inside) const {
-  constexpr int enough = 12;
   std::vector<Vector3> places;
   if (geometry_.options.screening.is_off()) return places;
-  const std::vector<Neighbour> wider = geometry_.search.at_least(site, inside + enough);
+  const std::vector<Neighbour> wider = geometry_.search.at_least(site, inside + sites_outside);
   for (int k = inside; k < count(wider); ++k) places.push_back(wider[k].displacement);
   return places;
 }

@@ -3,7 +3,10 @@
 namespace kokkr::detail {
 namespace {
 
-double broadening_of(Scalar energy) { return std::pow(std::max(energy.imag(), 0.002), 0.85); }
+/// Far from the axis, what has leaked is also damped on its way back.
+double broadening_of(Scalar energy) {
+  return std::pow(std::max(energy.imag(), 0.002), 0.85) * (1 + 4 * energy.imag());
+}
 
 }  // namespace
 
@@ -36,11 +39,11 @@ double cluster_error(const std::vector<double>& leak, const std::vector<Scalar>&
   double squared = 0;
   for (std::size_t k = 0; k < leak.size(); ++k)
     squared += hopping(k / channels.size()) * leak[k] * hopping(k % channels.size());
-  return 0.8 * std::sqrt(squared) / count(leak) / broadening_of(energy);
+  return 1.1 * std::sqrt(squared) / count(leak) / broadening_of(energy);
 }
 
 double likely_cluster_error(double leak, int lmax, Scalar energy) {
-  return leak / 4 / std::pow(lmax + 1, 1.5) / broadening_of(energy);
+  return leak / 3 / std::pow(lmax + 1, 1.5) / broadening_of(energy);
 }
 
 double mesh_error(const Structure& structure, const KMesh& mesh, Scalar energy) {

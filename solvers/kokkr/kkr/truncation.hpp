@@ -31,7 +31,7 @@ inline constexpr double zone_margin = 2;
 
 /// The part of a site's density of states that its cluster may have got wrong, from its `leak` (see
 /// Screened) and the t of its barrier. The leak acts like an error in the hopping between sites.
-/// Beside Im E, that shifts the states. The factor and the power are fitted to exact lattice sums,
+/// Beside Im E, that shifts the states. The factors are fitted to exact lattice sums,
 /// so that nine errors in ten are smaller.
 double cluster_error(const std::vector<double>& leak, const std::vector<Scalar>& barrier,
                      const std::vector<Channel>& channels, Scalar energy);
