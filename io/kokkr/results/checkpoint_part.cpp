@@ -9,7 +9,7 @@ namespace {
 using detail::Record;
 
 /// Goes up whenever the same input leads to other records, so that no run mixes two kinds.
-constexpr int method_revision = 1;
+constexpr int method_revision = 2;
 
 constexpr std::size_t trial_fields = 4;
 constexpr std::array counts_of_record{

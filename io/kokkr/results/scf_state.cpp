@@ -10,7 +10,7 @@ namespace kokkr::io {
 namespace {
 
 /// Goes up whenever the numbers of a state get another meaning.
-constexpr int loop_revision = 1;
+constexpr int loop_revision = 2;
 
 std::string table_path(int index) { return fmt::format("/tables/{}", index); }
 

@@ -7,7 +7,7 @@
 namespace kokkr::detail {
 namespace {
 
-constexpr int most_samples = 3, watched_sites = 24;  // outside each
+constexpr int sample_clusters = 3, watched_sites = 24;  // outside each
 
 /// The radii are fitted where the wave number times the touching radius is 2.3, 3.3 and 4.3. A
 /// metal's Fermi level lies below the first, and no barrier screens much beyond the last.
@@ -21,7 +21,7 @@ constexpr double least_radius = 0.4, largest_radius = 1.05;
 constexpr double grain = 1e-4;
 
 constexpr int most_steps = 5;
-constexpr double shortest_step = 5e-4, longest_step = 0.04;
+constexpr double least_change = 5e-4, largest_change = 0.04;
 
 /// The waves that reach the sites outside, as real numbers, and their slopes in each radius.
 struct Leak {
@@ -120,9 +120,9 @@ class Search {
       const std::vector<double> excess = least_squares(std::move(jacobian), leak.waves);
       double longest = 0;
       for (const double change : excess) longest = std::max(longest, std::abs(change));
-      if (longest < shortest_step) return;
+      if (longest < least_change) return;
       for (int l = 0; l < count(radii); ++l)
-        radii[l] = std::clamp(radii[l] - excess[l] * std::min(1.0, longest_step / longest),
+        radii[l] = std::clamp(radii[l] - excess[l] * std::min(1.0, largest_change / longest),
                               least_radius, largest_radius);
     }
     look_at(radii);
@@ -155,7 +155,7 @@ std::vector<Scalar> t_of_hard_spheres(const HardRadii& radii, double touching, S
 }
 
 BarrierFit::BarrierFit(const NeighbourSearch& search, int atoms, int lmax, int cluster_sites)
-    : lmax_(lmax), samples_(std::min(atoms, most_samples)) {
+    : lmax_(lmax), samples_(std::min(atoms, sample_clusters)) {
   for (int k = 0; k < count(samples_); ++k) {
     const int site = static_cast<int>(std::int64_t{k} * atoms / count(samples_));
     const int inside = count(search.at_most(site, cluster_sites));
