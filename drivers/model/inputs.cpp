@@ -182,11 +182,16 @@ Subject from_scf(const io::ScfInput& input, std::optional<double> iterations,
   const double spheres = count(problem.options.sources);
   const double radial = spheres * sphere_seconds(problem, input.options, setting) / machine.threads;
   const double history = spheres * problem.potentials.spins * detail::sphere_bytes;
+  // A loop fits its wider clusters while it holds the arrays of its rough iterations.
+  const double fitting = problem.options.screening.is_fitted()
+                             ? detail::fitting_bytes(problem.options.block_size(),
+                                                     choices.rbegin()->first.cluster_sites)
+                             : 0;
   Subject subject = from_problem(std::move(problem), iterations, machine, run);
   amend(subject, [=](Forecast& row) {
     const double ranks = std::min<double>(spheres, row.nodes * machine.ranks_per_node);
     add_seconds(row, "spheres", radial / ranks);
-    row.memory.host_bytes += history / ranks;
+    row.memory.host_bytes += history / ranks + fitting;
   });
   subject.notes.insert(
       subject.notes.begin(),

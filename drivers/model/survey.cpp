@@ -188,6 +188,7 @@ Portion survey(const GreenProblem& problem, const std::vector<double>& applicati
   portion.result_bytes =
       static_cast<double>(detail::RecordLayout(own).size * sizeof(detail::Scalar));
   portion.screened = !problem.options.screening.is_off();
+  portion.fitted = problem.options.screening.is_fitted();
   portion.batch.points = detail::even_part(count(group.points), count(passes[0]));
   portion.rows = count_rows(plan, count(passes), owner);
   sample_batches(plan, limits.sources(), resources.for_each(), portion);

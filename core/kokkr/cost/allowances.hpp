@@ -44,6 +44,18 @@ inline constexpr std::size_t staged_bytes = 1 << 26;
 /// The leak of a cluster is measured at the next whole shells that hold so many.
 inline constexpr int sites_outside = 12;
 
+/// Barriers are fitted on so many clusters, and watched at so many sites outside each.
+inline constexpr int sample_clusters = 3, watched_sites = 24;
+
+/// Larger clusters take the barriers of these, since their own fit would be dear and gain little.
+constexpr int most_fitted_sites(int block_size) { return std::max(19, 720 / block_size); }
+
+/// Of that fit: each sample's g, and the factors of one.
+constexpr double fitting_bytes(int block_size, double cluster) {
+  const double sites = std::min<double>(cluster, most_fitted_sites(block_size));
+  return (sample_clusters + 1) * 16.0 * block_size * block_size * sites * (sites + watched_sites);
+}
+
 /// Of one system of a DenseSolver: its blocks twice, its waves, and the tables of its plane waves.
 constexpr double dense_bytes(double stored_bytes, int lmax, double sites, double plane_waves) {
   const double waves = (2 * lmax + 1) * (2 * lmax + 1);

@@ -79,11 +79,12 @@ Footprint predict_memory(const Portion& portion, double seconds, const MachineMo
   const double slab = std::clamp(slab_bytes, energy, energy * portion.points);
   const double held = rows.held_blocks * portion.batch.points * block_bytes(size);
   const double computing = lists + held + plans + unsaved_bytes(energy * portion.points, seconds);
-  const double host = std::max(computing, result_copies * slab) + buffer_bytes +
-                      (machine.fit ? machine.fit->idle_bytes : 0);
-  if (!machine.gpu) return {host + solver, 0};
+  const double idle = buffer_bytes + (machine.fit ? machine.fit->idle_bytes : 0);
+  const double host = idle + std::max(computing, result_copies * slab);
+  const double fitting = idle + lists + (portion.fitted ? fitting_bytes(size, portion.cluster) : 0);
+  if (!machine.gpu) return {std::max(fitting, host + solver), 0};
   const double resident = std::min(held, MemoryBudget{machine.gpu->memory, 0}.row_bytes());
-  return {host + std::min<double>(staged_bytes, 2 * values),
+  return {std::max(fitting, host + std::min<double>(staged_bytes, 2 * values)),
           solver + slack * resident + cluster_bytes_on_gpu(portion, machine) +
               (machine.fit ? machine.fit->idle_gpu_bytes : 0)};
 }

@@ -13,7 +13,7 @@ constexpr double cached_operator_bytes = 4e6, cached_batch_bytes = 64e6;
 
 /// Of a site, that are not faint. They are 13 to 45, the more at a higher energy or a lower
 /// barrier.
-constexpr double strong_links = 22;
+constexpr double strong_links = 22, strong_fitted_links = 19;
 
 /// Those of a box. A region that is narrower than a zone has more.
 constexpr double fewest_neighbours = 26;
@@ -42,8 +42,8 @@ double spared_applications(const Portion& portion) {
 
 /// Of the products in a recurrence, that it leaves out.
 double faint_share(const Portion& portion) {
-  const bool is_worth_it = portion.thins && 2 * strong_links <= portion.cluster;
-  return is_worth_it ? 1 - strong_links / portion.cluster : 0;
+  const double strong = portion.fitted ? strong_fitted_links : strong_links;
+  return portion.thins && 2 * strong <= portion.cluster ? 1 - strong / portion.cluster : 0;
 }
 
 /// Of its applications, that are checks.

@@ -33,6 +33,7 @@ struct Portion {
   int block_size;
   Method method;
   bool screened = true;  // or else there are no clusters to solve
+  bool fitted = false;   // their barriers
   bool rounds = false;   // its recurrences run in single precision
   bool thins = false;    // and leave out the faint blocks
   double atoms;          // of the whole structure

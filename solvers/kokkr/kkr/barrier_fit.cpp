@@ -1,13 +1,12 @@
 #include <numeric>
 
+#include <kokkr/cost/allowances.hpp>
 #include <kokkr/kkr/barrier_fit.hpp>
 #include <kokkr/kkr/cluster_equation.hpp>
 #include <kokkr/kkr/structure_constants.hpp>
 
 namespace kokkr::detail {
 namespace {
-
-constexpr int sample_clusters = 3, watched_sites = 24;  // outside each
 
 /// The radii are fitted where the wave number times the touching radius is 2.3, 3.3 and 4.3. A
 /// metal's Fermi level lies below the first, and no barrier screens much beyond the last.

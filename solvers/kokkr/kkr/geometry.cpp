@@ -1,4 +1,5 @@
 #include <kokkr/base/require.hpp>
+#include <kokkr/cost/allowances.hpp>
 #include <kokkr/kkr/geometry.hpp>
 #include <kokkr/material/holes.hpp>
 
@@ -16,10 +17,8 @@ std::shared_ptr<const Sites> with_screening_sites(const std::shared_ptr<const Si
   return std::make_shared<Sites>(std::move(filled));
 }
 
-// Large clusters take the radii of smaller ones, since their own fit would be dear and gain little.
 BarrierFit& Geometry::barrier_fit(int cluster_sites) const {
-  constexpr int largest_order = 720;
-  const int sites = std::min(cluster_sites, std::max(19, largest_order / options.block_size()));
+  const int sites = std::min(cluster_sites, most_fitted_sites(options.block_size()));
   const int atoms = given->structure.sites() - given->structure.fringe;
   return all->fits.try_emplace({options.lmax, sites}, search, atoms, options.lmax, sites)
       .first->second;
