@@ -1,7 +1,8 @@
 // Makes spheres fill the space that the electrons have.
 #pragma once
 
-#include <kokkr/parallel/host_threads.hpp>
+#include <functional>
+
 #include <kokkr/problem/potentials.hpp>
 
 namespace kokkr {
@@ -22,9 +23,9 @@ void fill_space(Structure& structure, Potentials& potentials,
 
 namespace detail {
 
-/// The same, on these threads.
+/// The same, on the threads of a ForEach, whose header is not installed.
 void fill_space(Structure& structure, Potentials& potentials, EmptySpheres where,
-                const ForEach& for_each);
+                const std::function<void(int, const std::function<void(int)>&)>& for_each);
 
 }  // namespace detail
 
