@@ -107,6 +107,7 @@ std::vector<Scalar> Mirrors::solve(const std::vector<Scalar>& g, const std::vect
   x.resize(columns * order_);
   for (const Parity& parity : parities_) {
     const std::size_t order = parity.rows.size();
+    if (order == 0) continue;  // a lone atom has no orbital of some parities
 
     const auto add_part = [&](std::size_t column, double factor, Scalar* part) {
       for (const Mirror& mirror : mirrors_) {
