@@ -61,7 +61,11 @@ Mirrors::Mirrors(const Geometry& geometry)
       signs = 2 * signs + (is_odd(mirror.axes & odd_axes) ? 1 : 0);
     if (seen.insert(signs).second) add_parity(odd_axes);
   }
-  if (parities_.size() == mirrors_.size()) return;
+  if (parities_.size() == mirrors_.size()) {  // a lone atom has no orbital of some
+    const auto is_empty = [](const Parity& parity) { return parity.rows.empty(); };
+    parities_.erase(std::remove_if(parities_.begin(), parities_.end(), is_empty), parities_.end());
+    return;
+  }
   mirrors_.resize(1);  // at the very edge of the tolerance they may be no group
   parities_.clear();
   add_parity(0);
@@ -107,7 +111,6 @@ std::vector<Scalar> Mirrors::solve(const std::vector<Scalar>& g, const std::vect
   x.resize(columns * order_);
   for (const Parity& parity : parities_) {
     const std::size_t order = parity.rows.size();
-    if (order == 0) continue;  // a lone atom has no orbital of some parities
 
     const auto add_part = [&](std::size_t column, double factor, Scalar* part) {
       for (const Mirror& mirror : mirrors_) {
