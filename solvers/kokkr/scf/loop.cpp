@@ -13,8 +13,9 @@ constexpr double rough_precision = 0.3, rough_accuracy = 1e-3;
 /// In Ry: the distance from the solution at which the rough iterations end.
 constexpr double near_distance = 1e-3;
 
-/// The solver's error in a block, over that distance, which it must not blur.
-constexpr double quiet_solves = 0.01, finest_accuracy = 1e-11;
+/// The solver's accuracy follows that distance, down to this. Its errors are mostly far within it,
+/// and reach the potential with a contour's small weights, so they do not slow the loop.
+constexpr double finest_accuracy = 1e-11;
 
 /// A contour's points are cheap beside those at the Fermi level, and each one more or less makes a
 /// step in the energy.
@@ -59,8 +60,7 @@ void ScfLoop::start(const ScfResults* earlier) {
 GreenProblem ScfLoop::skip_to_precise() {
   lay_out_contour(cell_.options.green.wanted_precision());
   refinement_.accuracy =
-      std::min(cell_.options.green.accuracy,
-               std::max(finest_accuracy, quiet_solves * cell_.options.tolerance));
+      std::min(cell_.options.green.accuracy, std::max(finest_accuracy, cell_.options.tolerance));
   GreenProblem problem;
   problem.structure = cell_.structure();
   problem.options = cell_.solver.geometry().options;
@@ -152,10 +152,11 @@ void ScfLoop::plan_next(const CellDensity& density, const OutputPotential& outpu
   const ScfOptions& options = cell_.options;
   input_ = mixer_.next(cell_, density, input_, output.residual);
   const double residual = std::max(output.size, std::abs(density.shift));
-  refinement_.accuracy = std::clamp(quiet_solves * mixer_.distance, finest_accuracy,
-                                    std::max(finest_accuracy, refinement_.accuracy));
+  refinement_.accuracy =
+      std::clamp(mixer_.distance, finest_accuracy, std::max(finest_accuracy, refinement_.accuracy));
 
   const double wanted = options.green.wanted_precision();
+  const bool may_end_next = residual < 10 * options.tolerance;
   const auto cores = window_.cores;
   if (window_.adapt(cell_, input_.fields)) {
     if (window_.cores != cores) mixer_ = {};
@@ -164,10 +165,10 @@ void ScfLoop::plan_next(const CellDensity& density, const OutputPotential& outpu
     if (mixer_.distance < near_distance || residual < options.tolerance) lay_out_contour(wanted);
   } else {
     refinement_.precision = wanted;
-    refinement_.refines = residual < 10 * options.tolerance;  // the next may be the last
-    if (refinement_.refines)
-      refinement_.accuracy = std::min(refinement_.accuracy, options.green.accuracy);
+    refinement_.refines = may_end_next;
   }
+  if (refinement_.refines && may_end_next)
+    refinement_.accuracy = std::min(refinement_.accuracy, options.green.accuracy);
 }
 
 double ScfLoop::fingerprint() const {
