@@ -52,6 +52,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/material/radial.hpp
   kokkr/material/structure.hpp
   kokkr/math/vector3.hpp
+  kokkr/parallel/for_each.hpp
   kokkr/problem/energies.hpp
   kokkr/problem/green_options.hpp
   kokkr/problem/green_results.hpp

@@ -44,6 +44,11 @@ inline constexpr std::size_t staged_bytes = 1 << 26;
 /// The leak of a cluster is measured at the next whole shells that hold so many.
 inline constexpr int sites_outside = 12;
 
+/// Of a cluster that LAPACK solves: its g, and the factors.
+constexpr double host_cluster_bytes(int block_size, double sites) {
+  return 16.0 * block_size * block_size * sites * (2 * (sites + sites_outside));
+}
+
 /// Barriers are fitted on so many clusters, and watched at so many sites outside each.
 inline constexpr int sample_clusters = 3, watched_sites = 24;
 

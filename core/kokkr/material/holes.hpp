@@ -7,7 +7,7 @@
 #pragma once
 
 #include <kokkr/material/structure.hpp>
-#include <kokkr/parallel/host_threads.hpp>
+#include <kokkr/parallel/for_each.hpp>
 
 namespace kokkr::detail {
 

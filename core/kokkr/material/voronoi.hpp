@@ -4,7 +4,7 @@
 #include <optional>
 
 #include <kokkr/material/neighbours.hpp>
-#include <kokkr/parallel/host_threads.hpp>
+#include <kokkr/parallel/for_each.hpp>
 
 namespace kokkr::detail {
 

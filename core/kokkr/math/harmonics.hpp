@@ -17,6 +17,11 @@ namespace kokkr::detail {
 /// The l of an index L.
 KOKKR_ANYWHERE int degree(int index) { return static_cast<int>(std::sqrt(index + 0.5)); }
 
+/// Appends the value of each l once for each m.
+inline void append_orbitals(const std::vector<Scalar>& by_l, std::vector<Scalar>& orbitals) {
+  for (int l = 0; l < count(by_l); ++l) orbitals.insert(orbitals.end(), 2 * l + 1, by_l[l]);
+}
+
 std::vector<double> real_harmonics(int lmax, const Vector3& direction);
 
 /// r^l Y_L, which is a polynomial, for many vectors.

@@ -61,6 +61,18 @@ SmallMatrix LuFactors::solve(SmallMatrix b) const {
   return b;
 }
 
+double LuFactors::condition(double norm) const {
+  double reciprocal = 0;
+  if (std::isfinite(norm + std::abs(lu_(0, 0))))
+    LAPACKE_zgecon(LAPACK_COL_MAJOR, '1', lu_.rows, lu_.values.data(), lu_.rows, norm, &reciprocal);
+  return reciprocal > 0 ? 1 / reciprocal : HUGE_VAL;
+}
+
+double one_norm(const SmallMatrix& a) {
+  return LAPACKE_zlange_work(LAPACK_COL_MAJOR, '1', a.rows, a.columns, a.values.data(), a.rows,
+                             nullptr);
+}
+
 SmallMatrix operator*(const SmallMatrix& a, const SmallMatrix& b) {
   SmallMatrix c(a.rows, b.columns);
   const Scalar one = 1;

@@ -11,6 +11,8 @@ namespace kokkr::detail {
 struct SmallMatrix {
   SmallMatrix(int row_count, int column_count)
       : rows(row_count), columns(column_count), values(std::size_t{1} * rows * columns) {}
+  SmallMatrix(int row_count, std::vector<Scalar> all)
+      : rows(row_count), columns(static_cast<int>(all.size() / rows)), values(std::move(all)) {}
 
   Scalar& operator()(int row, int column) { return values[std::size_t{1} * column * rows + row]; }
   const Scalar& operator()(int row, int column) const {
@@ -53,6 +55,7 @@ RealEigenpairs diagonalize_tridiagonal(std::vector<double> diagonal, std::vector
 /// The small dense problems of a subspace, by LAPACK.
 SmallMatrix operator*(const SmallMatrix& a, const SmallMatrix& b);
 SmallMatrix adjoint(const SmallMatrix& a);
+double one_norm(const SmallMatrix& a);
 
 /// The LU factors of a square matrix.
 class LuFactors {
@@ -61,6 +64,9 @@ class LuFactors {
 
   /// A^-1 b, which is NaN if A is singular.
   SmallMatrix solve(SmallMatrix b) const;
+
+  /// An estimate, from the `one_norm` of A. It is infinite if A is singular.
+  double condition(double norm) const;
 
  private:
   SmallMatrix lu_;

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
 #include <thread>
 #include <vector>
+
+#include <kokkr/parallel/for_each.hpp>
 
 namespace kokkr::detail {
 
@@ -16,15 +17,6 @@ void wait_until(const Condition& condition) {
   for (int tries = 0; !condition(); tries += tries < spins ? 1 : 0) {
     if (tries == spins) std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
-}
-
-/// How code that knows nothing of threads is given them.
-/// Runs `work(0)` to `work(count - 1)`, in any order, and passes on the first exception.
-using ForEach = std::function<void(int count, const std::function<void(int)>& work)>;
-
-/// The ForEach of one thread.
-inline void one_by_one(int count, const std::function<void(int)>& work) {
-  for (int task = 0; task < count; ++task) work(task);
 }
 
 /// A ForEach on OpenMP's own threads, if the tasks are many.

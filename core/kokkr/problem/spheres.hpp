@@ -1,8 +1,7 @@
 // Makes spheres fill the space that the electrons have.
 #pragma once
 
-#include <functional>
-
+#include <kokkr/parallel/for_each.hpp>
 #include <kokkr/problem/potentials.hpp>
 
 namespace kokkr {
@@ -23,9 +22,9 @@ void fill_space(Structure& structure, Potentials& potentials,
 
 namespace detail {
 
-/// The same, on the threads of a ForEach, whose header is not installed.
+/// The same, on the threads of a ForEach.
 void fill_space(Structure& structure, Potentials& potentials, EmptySpheres where,
-                const std::function<void(int, const std::function<void(int)>&)>& for_each);
+                const ForEach& for_each);
 
 }  // namespace detail
 

@@ -5,7 +5,7 @@
 #include <variant>
 
 #include <kokkr/cost/machine_model.hpp>
-#include <kokkr/parallel/host_threads.hpp>
+#include <kokkr/parallel/for_each.hpp>
 #include <kokkr/problem/green_problem.hpp>
 #include <kokkr/problem/poisson_problem.hpp>
 #include <kokkr/problem/scf_options.hpp>

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <limits>
 
 #include <kokkr/direct/dense_dyson.hpp>
+#include <kokkr/kkr/cluster_equation.hpp>
 #include <kokkr/math/lapack.hpp>
 
 namespace kokkr::detail {
@@ -34,17 +34,8 @@ std::vector<Scalar> entries_at(const std::vector<Scalar>& t, std::size_t size,
 }  // namespace
 
 void solve_dyson(std::vector<Scalar> g, const std::vector<Scalar>& t, std::vector<Scalar>& x) {
-  const std::size_t order = t.size();
-  if (order == 0) return;
-  for (std::size_t column = 0; column < order; ++column) {
-    const Scalar factor = -t[column];
-    cblas_zscal(count(t), &factor, &g[column * order], 1);
-    g[column * (order + 1)] += 1;
-  }
-  std::vector<int> pivots(order);
-  if (LAPACKE_zgesv_work(LAPACK_COL_MAJOR, count(t), static_cast<int>(x.size() / order), g.data(),
-                         count(t), pivots.data(), x.data(), count(t)) != 0)
-    std::fill(x.begin(), x.end(), std::numeric_limits<double>::quiet_NaN());
+  if (t.empty()) return;
+  x = dyson_factors({count(t), std::move(g)}, t).solve({count(t), std::move(x)}).values;
 }
 
 double dyson_residual(const std::vector<Scalar>& g, const std::vector<Scalar>& t, const Scalar* x,

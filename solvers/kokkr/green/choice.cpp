@@ -7,7 +7,9 @@ namespace kokkr::detail {
 namespace {
 
 // Each holds whole shells of fcc, bcc and hcp with little to spare.
-constexpr std::array clusters{19, 45, 60, 90, 140, 201};
+constexpr int small_cluster = 19, middle_cluster = 45, wide_cluster = 60, widest_usual_cluster = 90;
+constexpr std::array clusters{
+    small_cluster, middle_cluster, wide_cluster, widest_usual_cluster, 140, 201};
 constexpr std::array zones{60, 140, 330, 700, 1500, 3200, 7000, 15000, 32000};
 
 /// All pairs of an unscreened zone are coupled. For the second, see `least_damping`.
@@ -53,7 +55,7 @@ int cluster_to_gain(double factor, int sites) {
   do {
     sites = next_in(clusters, sites);
     factor /= gain_of_a_step;
-  } while (factor > 1 && sites < clusters[2]);
+  } while (factor > 1 && sites < wide_cluster);
   return sites;
 }
 
@@ -117,11 +119,14 @@ bool is_better_direct(const Geometry& geometry, const Choice& other, int energy,
   return flops < direct_advantage * (structure.dimensions() < 3 ? 10 : 1) * on_zones;
 }
 
+/// From the energy alone, so that no barriers are fitted for a cell that is then solved directly.
 Choice first_iteration(const GreenOptions& options, Scalar energy, double share) {
   const double path = free_path(energy);
   Choice choice;
   if (!options.screening.cluster_sites && !options.screening.is_off())
-    choice.cluster_sites = clusters[options.sums_k_points() ? 2 : path * 0.001 < share ? 0 : 1];
+    choice.cluster_sites = options.sums_k_points() ? wide_cluster
+                           : path * 0.001 < share  ? small_cluster
+                                                   : middle_cluster;
   if (!options.has_zone() && !options.sums_k_points()) {
     const double likely = likely_zone(energy) * std::pow(0.01 / share, share > 0.01 ? 0.75 : 0.2);
     choice.zone_sites = next_in(zones, static_cast<int>(std::min(likely / 2, 1000.0)));
@@ -136,10 +141,10 @@ Choice with_likely_cluster(const Geometry& geometry, Choice choice, Scalar energ
   const GreenOptions& options = geometry.options;
   if (choice.cluster_sites == 0 || options.sums_k_points() || !options.screening.is_fitted())
     return choice;
-  const double leak = geometry.barrier_fit(clusters[0]).likely_leak(energy);
+  const double leak = geometry.barrier_fit(small_cluster).likely_leak(energy);
   constexpr double worst_site = 4;  // over the usual one
   const double excess = worst_site * likely_cluster_error(leak, options.lmax, energy) / share;
-  choice.cluster_sites = excess > 1 ? cluster_to_gain(excess, clusters[0]) : clusters[0];
+  choice.cluster_sites = excess > 1 ? cluster_to_gain(excess, small_cluster) : small_cluster;
   return choice;
 }
 
@@ -202,7 +207,7 @@ GreenOptions with_choice(const Geometry& geometry, const Choice& choice) {
   if (choice.zone_sites > 0) options.zone_sites = choice.zone_sites;
   options.screening.fitted_barriers = options.screening.is_fitted();
   if (!options.screening.cluster_sites && !options.screening.is_off())
-    options.screening.cluster_sites = choice.direct ? clusters[3] : choice.cluster_sites;
+    options.screening.cluster_sites = choice.direct ? widest_usual_cluster : choice.cluster_sites;
   return options;
 }
 

@@ -15,8 +15,7 @@ struct Choice {
 
   /// As if all had this one's sizes.
   Choice of_source(int source) const {
-    return {direct, own.clusters.empty() ? cluster_sites : own.clusters[source],
-            own.zones.empty() ? zone_sites : own.zones[source]};
+    return {direct, own.cluster(source, cluster_sites), own.zone(source, zone_sites)};
   }
 
   auto key() const { return std::tie(direct, cluster_sites, zone_sites, own.zones, own.clusters); }

@@ -6,7 +6,7 @@
 
 #include <kokkr/kkr/points.hpp>
 #include <kokkr/parallel/communicator.hpp>
-#include <kokkr/parallel/host_threads.hpp>
+#include <kokkr/parallel/for_each.hpp>
 #include <kokkr/problem/records.hpp>
 
 namespace kokkr::detail {

@@ -10,7 +10,7 @@
 #include <kokkr/kkr/geometry.hpp>
 #include <kokkr/kkr/scattering.hpp>
 #include <kokkr/parallel/communicator.hpp>
-#include <kokkr/parallel/host_threads.hpp>
+#include <kokkr/parallel/for_each.hpp>
 #include <kokkr/problem/records.hpp>
 
 namespace kokkr::detail {

@@ -146,7 +146,7 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
   for (int energy = 0; energy < count(refinement.choices); ++energy)
     groups[refinement.choices[energy]].push_back(energy);
   refinement.choices.resize(energies.size());
-  drop_stages_but(groups);
+  stages_.expect(groups);
 
   Allowance allowance(precision, energies, geometry_.sources(), setting_.world);
   double done = 0;
@@ -167,10 +167,11 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
         if (setting_.execution.progress)
           setting_.execution.progress(std::min(1.0, done + part * share));
       };
-      if (!solve_with(choice, {potentials, energies, precision, refinement, chosen, rung, finished,
-                               store, effort_, progress}))
+      const Request request{potentials, energies, precision, refinement, chosen,
+                            rung,       finished, store,     effort_,    progress};
+      if (!(choice.direct ? direct().solve(request)
+                          : stages_.solve(choice, request, cache_bytes())))
         return false;
-      if (rung > 0 && !choice.own.empty()) stages_.erase(choice);  // it planned for few
       done += share;
       for (const int energy : chosen) refinement.choices[energy] = choice;
     }
@@ -181,28 +182,8 @@ bool GreenSolver::climb(const Potentials& potentials, const Energies& energies,
   return true;
 }
 
-// A choice with sizes of the sources' own hardly comes again.
-void GreenSolver::drop_stages_but(const Choices& groups) {
-  for (auto stage = stages_.begin(); stage != stages_.end();) {
-    const bool stays = stage->first.own.empty() || groups.count(stage->first) > 0;
-    stage = stays ? std::next(stage) : stages_.erase(stage);
-  }
-}
-
 DirectSolver& GreenSolver::direct() {
   return direct_ ? *direct_ : direct_.emplace(geometry_, setting_, division_, cache_bytes());
-}
-
-bool GreenSolver::solve_with(const Choice& choice, const Request& request) {
-  if (choice.direct) return direct().solve(request);
-  if (!screening_sites_)
-    screening_sites_ = choice.cluster_sites > 0
-                           ? with_screening_sites(geometry_.given, setting_.machine->for_each())
-                           : geometry_.given;
-  if (setting_.execution.cache_bytes == 0 && stages_.count(choice) == 0) stages_.clear();
-  return stages_
-      .try_emplace(choice, geometry_, screening_sites_, choice, setting_, division_, cache_bytes())
-      .first->second.solve(request);
 }
 
 GreenSummary GreenSolver::collect(const Potentials& potentials, const Energies& energies,

@@ -65,9 +65,7 @@ class GreenSolver : NoCopy {
   /// errors are too large.
   bool climb(const Potentials& potentials, const Energies& energies, Refinement& refinement,
              RecordStore& store);
-  void drop_stages_but(const Choices& groups);
   DirectSolver& direct();
-  bool solve_with(const Choice& choice, const Request& request);
   double cache_bytes() const;
 
   Setting setting_;
@@ -75,11 +73,10 @@ class GreenSolver : NoCopy {
   Division division_;
   std::vector<Image> neighbours_;  // of the off-diagonal blocks of the sources that it reports on
   GreenEffort effort_;
+  Stages stages_{geometry_, setting_, division_};
 
   // Each is made when it is first needed.
   std::optional<DirectSolver> direct_;
-  std::shared_ptr<const Sites> screening_sites_;
-  std::map<Choice, Stage> stages_;
   mutable std::optional<CellVolumes> volumes_;
 };
 

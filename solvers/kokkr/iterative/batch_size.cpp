@@ -39,7 +39,7 @@ double cluster_sites(const GreenOptions& options) {
 double cluster_bytes(const GreenOptions& options) {
   return options.screening.is_off()
              ? 1
-             : 2 * std::pow(cluster_sites(options), 2) * block_bytes(options);
+             : host_cluster_bytes(options.block_size(), cluster_sites(options));
 }
 
 /// Block products for each block of X.

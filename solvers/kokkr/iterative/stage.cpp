@@ -60,4 +60,25 @@ bool Stage::solve(const Request& request) {
   return finished;
 }
 
+// A choice with sizes of the sources' own hardly comes again.
+void Stages::expect(const Choices& choices) {
+  for (auto stage = kept_.begin(); stage != kept_.end();) {
+    const bool stays = stage->first.own.empty() || choices.count(stage->first) > 0;
+    stage = stays ? std::next(stage) : kept_.erase(stage);
+  }
+}
+
+bool Stages::solve(const Choice& choice, const Request& request, double cache_bytes) {
+  if (!sites_)
+    sites_ = choice.cluster_sites > 0
+                 ? with_screening_sites(base_.given, setting_.machine->for_each())
+                 : base_.given;
+  if (setting_.execution.cache_bytes == 0 && kept_.count(choice) == 0) kept_.clear();
+  const auto stage =
+      kept_.try_emplace(choice, base_, sites_, choice, setting_, division_, cache_bytes).first;
+  const bool finished = stage->second.solve(request);
+  if (request.rung > 0 && !choice.own.empty()) kept_.erase(stage);  // it has planned for few
+  return finished;
+}
+
 }  // namespace kokkr::detail

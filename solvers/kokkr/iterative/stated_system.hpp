@@ -3,7 +3,7 @@
 
 #include <kokkr/block/host_system.hpp>
 #include <kokkr/kkr/geometry.hpp>
-#include <kokkr/parallel/host_threads.hpp>
+#include <kokkr/parallel/for_each.hpp>
 #include <kokkr/problem/potentials.hpp>
 
 namespace kokkr::detail {

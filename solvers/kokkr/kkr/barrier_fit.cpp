@@ -67,10 +67,8 @@ class LeakyCluster {
  private:
   std::vector<Scalar> t_of_rows(const HardRadii& radii) const {
     std::vector<Scalar> rows;
-    for (const double touching : touching_) {
-      const std::vector<Scalar> t = t_of_hard_spheres(radii, touching, energy_);
-      for (int index = 0; index < size_; ++index) rows.push_back(t[degree(index)]);
-    }
+    for (const double touching : touching_)
+      append_orbitals(t_of_hard_spheres(radii, touching, energy_), rows);
     return rows;
   }
 

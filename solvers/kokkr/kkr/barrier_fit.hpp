@@ -4,9 +4,6 @@
 // the harmonics cut at lmax, a barrier of one radius leaks ten to a hundred times more than one
 // whose higher l see a smaller sphere. Gauss-Newton steps find the radii at which the least leaks
 // from a few sample clusters.
-//
-// Such hard spheres screen muffin-tin orbitals in Andersen and Saha-Dasgupta, Phys. Rev. B 62,
-// R16219 (2000), doi:10.1103/PhysRevB.62.R16219.
 #pragma once
 
 #include <kokkr/base/numbers.hpp>

@@ -2,9 +2,9 @@
 
 #include <kokkr/kkr/barriers.hpp>
 #include <kokkr/kkr/scattering.hpp>
+#include <kokkr/math/harmonics.hpp>
 
 namespace kokkr::detail {
-
 namespace {
 
 /// From a barrier's radius to its t for each l.
@@ -48,10 +48,7 @@ const std::vector<Scalar>& BarrierTable::t(const Barrier& barrier, int energy) c
 std::vector<Scalar> BarrierTable::t_of_rows(const std::vector<Barrier>& barriers,
                                             int energy) const {
   std::vector<Scalar> rows;
-  for (const Barrier& barrier : barriers) {
-    const std::vector<Scalar>& by_l = t(barrier, energy);
-    for (int l = 0; l < count(by_l); ++l) rows.insert(rows.end(), 2 * l + 1, by_l[l]);
-  }
+  for (const Barrier& barrier : barriers) append_orbitals(t(barrier, energy), rows);
   return rows;
 }
 

@@ -1,29 +1,25 @@
 #include <kokkr/kkr/cluster_equation.hpp>
+#include <kokkr/math/lapack.hpp>
 
 namespace kokkr::detail {
-namespace {
 
-/// Some rows of g t.
-SmallMatrix times_t(const SmallMatrix& g, const std::vector<Scalar>& t, Interval rows) {
-  SmallMatrix product(rows.size(), g.columns);
+LuFactors dyson_factors(SmallMatrix g, const std::vector<Scalar>& t) {
   for (int column = 0; column < g.columns; ++column) {
-    for (int row = 0; row < rows.size(); ++row)
-      product(row, column) = g(rows.first + row, column) * t[column];
+    const Scalar factor = -t[column];
+    cblas_zscal(g.rows, &factor, &g(0, column), 1);
+    g(column, column) += 1;
   }
-  return product;
+  return LuFactors(std::move(g));
 }
-
-SmallMatrix from_one(SmallMatrix matrix) {
-  for (Scalar& value : matrix.values) value = -value;
-  for (int k = 0; k < matrix.rows; ++k) matrix(k, k) += 1;
-  return matrix;
-}
-
-}  // namespace
 
 ClusterEquation::ClusterEquation(const SmallMatrix& g, const std::vector<Scalar>& t)
-    : outwards_(times_t(g, t, {g.columns, g.rows})),
-      inside_(from_one(times_t(g, t, {0, g.columns}))) {}
+    : outwards_(g.rows - g.columns, g.columns),
+      inside_(dyson_factors(g.resized(g.columns, g.columns), t)) {
+  for (int column = 0; column < g.columns; ++column) {
+    for (int row = 0; row < outwards_.rows; ++row)
+      outwards_(row, column) = g(g.columns + row, column) * t[column];
+  }
+}
 
 void ClusterEquation::scatter(SmallMatrix& waves) const {
   const SmallMatrix inside = inside_.solve(waves.resized(outwards_.columns, waves.columns));

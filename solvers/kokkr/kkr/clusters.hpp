@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include <kokkr/kkr/geometry.hpp>
-#include <kokkr/parallel/host_threads.hpp>
+#include <kokkr/parallel/for_each.hpp>
 
 namespace kokkr::detail {
 

@@ -128,10 +128,9 @@ ContourLegs::ContourLegs(const Contour& contour, double anchor, double precision
   const auto given_or = [](int given, double least, double wanted, double most) {
     return given > 0 ? given : static_cast<int>(std::ceil(std::clamp(wanted, least, most)));
   };
-  const double spacing = 2 * pi * boltzmann * contour.temperature;
   const double digits = digits_for(precision);
-  poles = given_or(contour.poles, 5, wanted_height / spacing, 60);
-  height = poles * spacing;
+  poles = given_or(contour.poles, 5, wanted_height / height_above(contour, 1), 60);
+  height = height_above(contour, poles);
   length = anchor - contour.edge() - contour.bottom.value();
   up = given_or(contour.points[0], 5, digits * std::sqrt(height), 1000);
   across = given_or(contour.points[1], 4, 2 + digits * length / (4 * height), 1000);

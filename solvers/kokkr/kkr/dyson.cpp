@@ -26,12 +26,9 @@ struct Distinct {
 };
 
 /// What rows take from a shape of cluster at an energy.
-struct FromCluster {
-  SharedValues green;
+struct FromCluster : Screened {
   std::vector<Scalar> t;  // of the centre's barrier
   std::vector<double> hoppings;
-  std::vector<double> leak;
-  Scalar energy;
 };
 
 /// As [shape][energy].
@@ -42,16 +39,15 @@ std::vector<FromCluster> screen(ReferenceSystem& reference, const std::vector<in
   std::vector<FromCluster> all(solved.size());
   for_each(count(all), [&](int k) {
     const Barrier& centre = reference.clusters().barriers(shapes[k / count(energies)])[0];
-    const int energy = k % count(energies);
-    const auto& [green, leak] = solved[k];
-    all[k] = {green, table.t(centre, energy), hoppings(reference.lmax(), *green), leak,
-              energies[energy]};
+    all[k] = {solved[k], table.t(centre, k % count(energies)),
+              hoppings(reference.lmax(), *solved[k].green)};
   });
   return all;
 }
 
 /// Laid out as OwnValues reads them.
-SharedValues own_values(const FromCluster& cluster, const std::vector<Channel>& channels) {
+SharedValues own_values(const FromCluster& cluster, const std::vector<Channel>& channels,
+                        Scalar energy) {
   std::vector<Scalar> values;
   Scalar single_site = 0;
   for (int l = 0; l < count(channels); ++l) {
@@ -62,7 +58,7 @@ SharedValues own_values(const FromCluster& cluster, const std::vector<Channel>& 
     values.push_back(wall_term(cluster.hoppings[l], channels[l].t - cluster.t[l], channels[l]));
   for (const Channel& channel : channels) values.push_back(channel.integrals.weight);
   values.push_back(single_site);
-  values.emplace_back(cluster_error(cluster.leak, cluster.t, channels, cluster.energy));
+  values.emplace_back(cluster_error(cluster.leak, cluster.t, channels, energy));
   return std::make_shared<const std::vector<Scalar>>(std::move(values));
 }
 
@@ -139,7 +135,8 @@ std::vector<std::vector<Row>> build_rows(ReferenceSystem& reference, const std::
         clusters[shapes.place[type] * energies.size() + energies.place[point]];
     rows[type][point] = {
         cluster.green,
-        own_values(cluster, channels[species.place[type] * cases.size() + k % cases.size()])};
+        own_values(cluster, channels[species.place[type] * cases.size() + k % cases.size()],
+                   points[point].value)};
   });
   for (std::vector<Row>& of_type : rows) {
     for (int point = 0; point < count(points); ++point)

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include <kokkr/kkr/barrier_fit.hpp>
-#include <kokkr/parallel/host_threads.hpp>
+#include <kokkr/parallel/for_each.hpp>
 #include <kokkr/problem/green_options.hpp>
 
 namespace kokkr::detail {
@@ -32,6 +32,8 @@ struct OwnSizes {
   std::vector<int> zones = {}, clusters = {};
 
   bool empty() const { return zones.empty() && clusters.empty(); }
+  int zone(int source, int usual) const { return zones.empty() ? usual : zones[source]; }
+  int cluster(int source, int usual) const { return clusters.empty() ? usual : clusters[source]; }
 };
 
 struct Geometry : NoCopy {
@@ -52,9 +54,7 @@ struct Geometry : NoCopy {
   int sources() const { return count(options.sources); }
   int site_of(int source) const { return options.sources[source]; }
   int species_of(int source) const { return structure.species[site_of(source)]; }
-  int zone_sites(int source) const {
-    return own.zones.empty() ? options.zone_sites.value() : own.zones[source];
-  }
+  int zone_sites(int source) const { return own.zone(source, options.zone_sites.value()); }
 
   /// For clusters of up to so many sites. All geometries with these sites share it, and so one
   /// thread at a time may use it.

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <kokkr/kkr/geometry.hpp>
-#include <kokkr/parallel/host_threads.hpp>
+#include <kokkr/parallel/for_each.hpp>
 #include <kokkr/problem/potentials.hpp>
 
 namespace kokkr::detail {

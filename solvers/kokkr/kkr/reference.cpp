@@ -1,6 +1,7 @@
 #include <set>
 
 #include <kokkr/base/memory.hpp>
+#include <kokkr/cost/allowances.hpp>
 #include <kokkr/kkr/cluster_equation.hpp>
 #include <kokkr/kkr/reference.hpp>
 #include <kokkr/math/harmonics.hpp>
@@ -15,8 +16,8 @@ double bytes_of(const Screened& cluster) {
 
 /// Only very large clusters are solved on fewer threads than there are.
 double clusters_at_once(const GreenOptions& options) {
-  const double bytes = 2 * std::pow(options.screening.cluster_sites.value_or(1), 2) *
-                       options.block_elements() * sizeof(Scalar);
+  const double bytes =
+      host_cluster_bytes(options.block_size(), options.screening.cluster_sites.value_or(1));
   return bytes < 1e8 ? HUGE_VAL : free_host_bytes() / 2 / bytes;
 }
 

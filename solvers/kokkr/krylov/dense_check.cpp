@@ -5,7 +5,7 @@
 #include <kokkr/base/memory.hpp>
 #include <kokkr/base/require.hpp>
 #include <kokkr/krylov/dense_check.hpp>
-#include <kokkr/math/lapack.hpp>
+#include <kokkr/math/small_matrix.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -26,61 +26,31 @@ std::vector<SourceBlocks> by_source(const BlockPattern& x) {
   return sources;
 }
 
-/// The LU factors of A's principal submatrix on some block rows.
-class ZoneFactors {
- public:
-  ZoneFactors(const HostBlocks& a, const std::vector<int>& rows)
-      : order_(count(rows) * a.rows), factors_(std::size_t{1} * order_ * order_), pivots_(order_) {
-    for (int i = 0; i < order_; ++i) {
-      const int row = rows[i / a.rows];
-      for (int block = a.pattern.row_start()[row]; block < a.pattern.row_start()[row + 1];
-           ++block) {
-        const auto place = std::lower_bound(rows.begin(), rows.end(), a.pattern.column()[block]);
-        if (place == rows.end() || *place != a.pattern.column()[block]) continue;
-        const std::size_t first = (place - rows.begin()) * a.rows;
-        for (int k = 0; k < a.rows; ++k)
-          factors_[(first + k) * order_ + i] = a.values[a.index(block, i % a.rows, k)];
-      }
-    }
-    const double norm = LAPACKE_zlange_work(LAPACK_COL_MAJOR, '1', order_, order_, factors_.data(),
-                                            order_, nullptr);
-    const int info =
-        LAPACKE_zgetrf(LAPACK_COL_MAJOR, order_, order_, factors_.data(), order_, pivots_.data());
-
-    if (info != 0 || !std::isfinite(norm)) return;
-
-    double reciprocal = 0;
-    LAPACKE_zgecon(LAPACK_COL_MAJOR, '1', order_, factors_.data(), order_, norm, &reciprocal);
-    if (reciprocal > 0) condition_ = 1 / reciprocal;
-  }
-
-  /// Column by column.
-  std::vector<Scalar> solve(std::vector<Scalar> b) const {
-    const int columns = static_cast<int>(b.size() / order_);
-    LAPACKE_zgetrs_work(LAPACK_COL_MAJOR, 'N', order_, columns, factors_.data(), order_,
-                        pivots_.data(), b.data(), order_);
-    return b;
-  }
-
-  double condition() const { return condition_; }
-
- private:
-  int order_;
-  std::vector<Scalar> factors_;
-  std::vector<int> pivots_;
-  double condition_ = HUGE_VAL;
-};
-
-/// Some blocks, one below the other, column by column. A negative index stands for zeros.
-std::vector<Scalar> stacked(const HostBlocks& vector, const std::vector<int>& blocks) {
-  std::vector<Scalar> values;
-  for (int j = 0; j < vector.columns; ++j) {
-    for (const int block : blocks) {
-      for (int i = 0; i < vector.rows; ++i)
-        values.push_back(block < 0 ? 0 : vector.values[vector.index(block, i, j)]);
+/// A's principal submatrix on some block rows.
+SmallMatrix on_rows(const HostBlocks& a, const std::vector<int>& rows) {
+  SmallMatrix part(count(rows) * a.rows, count(rows) * a.rows);
+  for (int i = 0; i < part.rows; ++i) {
+    const int row = rows[i / a.rows];
+    for (int block = a.pattern.row_start()[row]; block < a.pattern.row_start()[row + 1]; ++block) {
+      const auto place = std::lower_bound(rows.begin(), rows.end(), a.pattern.column()[block]);
+      if (place == rows.end() || *place != a.pattern.column()[block]) continue;
+      const int first = static_cast<int>(place - rows.begin()) * a.rows;
+      for (int k = 0; k < a.rows; ++k) part(i, first + k) = a.values[a.index(block, i % a.rows, k)];
     }
   }
-  return values;
+  return part;
+}
+
+/// Some blocks, one below the other. A negative index stands for zeros.
+SmallMatrix stacked(const HostBlocks& vector, const std::vector<int>& blocks) {
+  SmallMatrix stack(count(blocks) * vector.rows, vector.columns);
+  for (int j = 0; j < stack.columns; ++j) {
+    for (int i = 0; i < stack.rows; ++i) {
+      if (const int block = blocks[i / vector.rows]; block >= 0)
+        stack(i, j) = vector.values[vector.index(block, i % vector.rows, j)];
+    }
+  }
+  return stack;
 }
 
 double relative_difference(const Scalar* found, const Scalar* exact, std::size_t size) {
@@ -122,16 +92,18 @@ std::vector<DenseVerdict> check_densely(const HostSystem& system) {
 
   std::vector<DenseVerdict> verdicts(x.shape().scalar_columns());
   for (const auto& [rows, members] : sources_of_zone) {
-    const ZoneFactors factors(system.a, rows);
-    const std::size_t order = rows.size() * x.rows;
+    SmallMatrix a = on_rows(system.a, rows);
+    const double norm = one_norm(a);
+    const LuFactors factors(std::move(a));
+    const double condition = factors.condition(norm);
     for (const int source : members) {
       std::vector<int> blocks = sources[source].blocks;
-      const std::vector<Scalar> found = stacked(x, blocks);
+      const SmallMatrix found = stacked(x, blocks);
       for (int& block : blocks) block = b_block[block];
-      const std::vector<Scalar> exact = factors.solve(stacked(system.b, blocks));
+      const SmallMatrix exact = factors.solve(stacked(system.b, blocks));
       for (int j = 0; j < x.columns; ++j) {
         verdicts[source * x.columns + j] = {
-            relative_difference(&found[j * order], &exact[j * order], order), factors.condition()};
+            relative_difference(&found(0, j), &exact(0, j), exact.rows), condition};
       }
     }
   }
