@@ -57,6 +57,19 @@ TEST(FittedBarriers, HaveAnErrorThatTheLeakForetells) {
   }
 }
 
+TEST(ASourcesOwnCluster, IsRefusedIfItOutgrowsTheMemory) {
+  GreenProblem problem = well_crystal({Lattice::fcc, 6.82}, 6, 1, {{0.6, 0.1}});
+  problem.options.screening = {{}, {}, 13};
+  const detail::Geometry usual(problem.structure, problem.options);
+  const detail::Geometry geometry(usual, usual.all, usual.options, {{}, {20000}});  // 30 TB
+  detail::Clusters clusters(geometry, 0);
+  clusters.add({0}, one_by_one);
+  const detail::BarrierTable table(clusters, {0}, problem.energies.points, one_by_one);
+  detail::ReferenceSystem reference(clusters, geometry.options, 0);
+  EXPECT_THAT([&] { reference.screen(table, one_by_one); },
+              testing::ThrowsMessage<ResourceError>(testing::HasSubstr("one screening cluster")));
+}
+
 TEST(FittedBarriers, FollowTheEnergyWithoutAJumpAndScaleWithTheLattice) {
   const auto radii = [](double constant, double wave_number) {
     const detail::Sites sites(make_structure({Lattice::fcc, constant}));

@@ -14,11 +14,12 @@ double bytes_of(const Screened& cluster) {
   return bookkeeping + static_cast<double>(cluster.green->size() * sizeof(Scalar));
 }
 
-/// Only very large clusters are solved on fewer threads than there are.
-double clusters_at_once(const GreenOptions& options) {
-  const double bytes =
-      host_cluster_bytes(options.block_size(), options.screening.cluster_sites.value_or(1));
-  return bytes < 1e8 ? HUGE_VAL : free_host_bytes() / 2 / bytes;
+/// Only very large clusters are solved on fewer threads than there are. Throws unless one fits.
+double clusters_at_once(int block_size, int sites) {
+  const double bytes = host_cluster_bytes(block_size, sites);
+  if (bytes < 1e8) return HUGE_VAL;
+  require_host_memory(bytes, "one screening cluster");
+  return free_host_bytes() / 2 / bytes;
 }
 
 /// From the block of each of the shape's places.
@@ -124,8 +125,10 @@ void ReferenceSystem::solve_on_host(std::vector<Wanted> all, const BarrierTable&
                                     const ForEach& for_each) const {
   const auto is_solved = [](const Wanted& one) { return one.screened->green != nullptr; };
   all.erase(std::remove_if(all.begin(), all.end(), is_solved), all.end());
+  int widest = 1;  // a source's own cluster may be wider than the options'
+  for (const Wanted& one : all) widest = std::max(widest, scatterers(*one.shape));
   for (int first = 0, size = 0; first < count(all); first += size) {
-    size = even_part(count(all) - first, clusters_at_once(options_));
+    size = even_part(count(all) - first, clusters_at_once(options_.block_size(), widest));
     for_each(size, [&](int k) { *all[first + k].screened = solve_cluster(all[first + k], table); });
   }
 }
@@ -144,8 +147,7 @@ Screened ReferenceSystem::solve_cluster(const Wanted& one, const BarrierTable& t
   const ClusterShape& shape = *one.shape;
   const std::vector<Vector3> places = shape.places();
   const int size = options_.block_size();
-  const int scatterers = options_.screening.is_off() ? 1 : count(shape.barriers);
-  const SmallMatrix g = free_space_.matrix(table.energies()[one.energy], places, scatterers);
+  const SmallMatrix g = free_space_.matrix(table.energies()[one.energy], places, scatterers(shape));
   SmallMatrix waves = g.resized(g.rows, size);
   if (!options_.screening.is_off())
     ClusterEquation(g, table.t_of_rows(shape.barriers, one.energy)).scatter(waves);

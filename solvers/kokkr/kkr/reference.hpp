@@ -70,6 +70,9 @@ class ReferenceSystem {
   void solve_on_host(std::vector<Wanted> all, const BarrierTable& table,
                      const ForEach& for_each) const;
   Screened solve_cluster(const Wanted& one, const BarrierTable& table) const;
+  int scatterers(const ClusterShape& shape) const {
+    return options_.screening.is_off() ? 1 : count(shape.barriers);
+  }
 
   const Clusters& clusters_;
   const GreenOptions& options_;
