@@ -20,6 +20,24 @@ void add_values(const std::vector<Scalar>& terms, std::vector<Scalar>& sums) {
   std::transform(terms.begin(), terms.end(), sums.begin(), sums.begin(), std::plus<>());
 }
 
+/// Adds factor D^T `from`, and uses that D couples no two degrees. All three are by rows.
+void add_turned_rows(std::size_t size, double factor, const std::vector<double>& d,
+                     const Scalar* from, Scalar* to) {
+  for (std::size_t row = 0; row < size; ++row) {
+    const std::size_t l = degree(static_cast<int>(row));
+    for (std::size_t n = l * l; n < (l + 1) * (l + 1); ++n) {
+      const double weight = factor * d[n * size + row];
+      for (std::size_t k = 0; k < size; ++k) to[row * size + k] += weight * from[n * size + k];
+    }
+  }
+}
+
+void transpose(std::size_t size, Scalar* block) {
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j < i; ++j) std::swap(block[i * size + j], block[j * size + i]);
+  }
+}
+
 }  // namespace
 
 BlochMatrix screened_matrix(const Geometry& geometry, ReferenceSystem& reference,
@@ -120,8 +138,13 @@ void BlochSolver::add_point(const BlochMatrix& matrix, const std::vector<Scalar>
   std::vector<Scalar> g(order * order);
   matrix(point.k, g.data(), for_each);
   const auto add = [&](Scalar weight, const Scalar* from, std::size_t stride, Scalar* block) {
+    const Scalar i_weight = imaginary_unit * weight;
     for (std::size_t i = 0; i < size_; ++i) {
-      for (std::size_t j = 0; j < size_; ++j) block[i * size_ + j] += weight * from[j * stride + i];
+      for (std::size_t j = 0; j < size_; ++j) {
+        // By parts, since GCC 12 would here call its library for each product of two Scalars.
+        const Scalar value = from[j * stride + i];
+        block[i * size_ + j] += value.real() * weight + value.imag() * i_weight;
+      }
     }
   };
   const std::size_t elements = size_ * size_;
@@ -173,24 +196,15 @@ std::vector<Scalar> BlochSolver::symmetrised(const std::vector<Scalar>& blocks,
   std::vector<Scalar> means(images[0].size() * elements);
   std::vector<Scalar> half(elements);
   for (std::size_t wanted = 0; wanted < images[0].size(); ++wanted) {
+    Scalar* mean = &means[wanted * elements];
     for (const int rotation : mesh.rotations) {
       const std::vector<double>& d = turned_harmonics_[rotation];
-      const Scalar* block = &blocks[images[rotation][wanted] * elements];
-      // Sets each row of `to` to a column of from^T D, and uses that D couples no two degrees.
-      const auto turn = [&](const auto& from, const auto& set) {
-        for (std::size_t k = 0; k < elements; ++k) {
-          const std::size_t l = degree(static_cast<int>(k / size_));
-          Scalar sum = 0;
-          for (std::size_t n = l * l; n < (l + 1) * (l + 1); ++n)
-            sum += from(k % size_, n) * d[n * size_ + k / size_];
-          set(k, sum);
-        }
-      };
-      turn([&](std::size_t i, std::size_t j) { return block[i * size_ + j]; },
-           [&](std::size_t k, Scalar value) { half[k] = value; });
-      turn([&](std::size_t i, std::size_t j) { return half[i * size_ + j]; },
-           [&](std::size_t k, Scalar value) { means[wanted * elements + k] += share * value; });
+      std::fill(half.begin(), half.end(), 0);
+      add_turned_rows(size_, share, d, &blocks[images[rotation][wanted] * elements], half.data());
+      transpose(size_, half.data());
+      add_turned_rows(size_, 1, d, half.data(), mean);
     }
+    transpose(size_, mean);
   }
   return means;
 }

@@ -48,6 +48,28 @@ struct Split {
   double eta = 0, range = 0, cutoff = 0;
 };
 
+/// The `bloch_phase` of cells that come in ascending order. Most then need no sine.
+class PhaseWalk {
+ public:
+  explicit PhaseWalk(const Vector3& k) : k_(k), step_(bloch_phase(k, {0, 0, 1})) {}
+
+  Scalar operator()(const std::array<int, 3>& cell) {
+    const bool in_line = cell[0] == last_[0] && cell[1] == last_[1];
+    if (in_line && cell[2] == last_[2] + 1) {
+      phase_ *= step_;
+    } else if (!in_line || cell[2] != last_[2]) {
+      phase_ = bloch_phase(k_, cell);
+    }
+    last_ = cell;
+    return phase_;
+  }
+
+ private:
+  Vector3 k_;
+  Scalar step_, phase_ = 1;
+  std::array<int, 3> last_{};
+};
+
 }  // namespace
 
 double LatticeSum::terms(const Structure& structure, int lmax, Scalar energy) {
@@ -79,8 +101,11 @@ LatticeSum::Near LatticeSum::near_waves(int site) const {
   const int size = harmonics_.size();
   std::vector<double> harmonics(size);
   Near near;
-  for (const auto& [image, displacement, distance] :
-       search_.in_any_order(structure_.positions[site], range_)) {
+  std::vector<Neighbour> neighbours = search_.in_any_order(structure_.positions[site], range_);
+  std::stable_sort(neighbours.begin(), neighbours.end(), [](const auto& a, const auto& b) {
+    return a.image.translation < b.image.translation;
+  });
+  for (const auto& [image, displacement, distance] : neighbours) {
     const bool is_own = image == Image{site, {}};
     const std::vector<Scalar> factors = is_own ? std::vector{own_wave()} : radial_factors(distance);
     harmonics_(is_own ? displacement : unit(displacement), harmonics.data());
@@ -139,7 +164,7 @@ void LatticeSum::find_nodes() {
   }
 }
 
-std::vector<Vector3> LatticeSum::far_vectors(const Vector3& k) const {
+std::vector<LatticeSum::FarVector> LatticeSum::far_vectors(const Vector3& k) const {
   if (eta_ == 0) return {};
   const std::array at{k.x, k.y, k.z};
   std::array<Vector3, 3> steps{};
@@ -151,12 +176,12 @@ std::vector<Vector3> LatticeSum::far_vectors(const Vector3& k) const {
     ranges[axis] = {static_cast<int>(std::ceil(-reach - at[axis])),
                     static_cast<int>(std::floor(reach - at[axis])) + 1};
   }
-  std::vector<Vector3> vectors;
+  std::vector<FarVector> vectors;
   for (int a = ranges[0].first; a < ranges[0].end; ++a) {
     for (int b = ranges[1].first; b < ranges[1].end; ++b) {
       for (int c = ranges[2].first; c < ranges[2].end; ++c) {
         const Vector3 q = (a + k.x) * steps[0] + (b + k.y) * steps[1] + (c + k.z) * steps[2];
-        if (dot(q, q) <= cutoff_ * cutoff_) vectors.push_back(q);
+        if (dot(q, q) <= cutoff_ * cutoff_) vectors.push_back({q, {a, b, c}});
       }
     }
   }
@@ -172,12 +197,21 @@ LatticeSum::Far LatticeSum::far_waves(const Vector3& k) const {
   far.vectors = far_vectors(k);
   far.harmonics.resize(far.vectors.size() * nodes_.size() * harmonics_.size());
   double* harmonics = far.harmonics.data();
-  for (const Vector3& q : far.vectors) {
+  for (const auto& [q, cell] : far.vectors) {
     far.factors.push_back(far_factor(q));
-    for (const Vector3& position : structure_.positions)
-      far.phases.push_back(std::polar(1.0, dot(q, position - structure_.positions[0])));
     for (const double node : nodes_)
       harmonics_(q + node * normal_, std::exchange(harmonics, harmonics + harmonics_.size()));
+  }
+  const std::size_t sites = structure_.sites();
+  far.phases.assign(far.vectors.size() * sites, 1);
+  for (std::size_t site = 1; site < sites; ++site) {
+    const Vector3 r = structure_.positions[site] - structure_.positions[0];
+    const Vector3 in_cells{dot(structure_.reciprocal(0), r), dot(structure_.reciprocal(1), r),
+                           dot(structure_.reciprocal(2), r)};
+    const Scalar of_k = std::polar(1.0, 2 * pi * dot(k, in_cells));
+    PhaseWalk phase_of(in_cells);
+    for (std::size_t v = 0; v < far.vectors.size(); ++v)
+      far.phases[v * sites + site] = of_k * phase_of(far.vectors[v].cell);
   }
   return far;
 }
@@ -220,7 +254,7 @@ void LatticeSum::set_far(const Far& far, int column, double* waves) const {
   std::vector<Scalar> weights(std::size_t{1} * terms * sites);  // [term][site]
   std::array<Scalar, most_nodes> across{};
   for (std::size_t v = 0; v < far.vectors.size(); ++v) {
-    const Vector3& q = far.vectors[v];
+    const Vector3& q = far.vectors[v].q;
     const Scalar* phases = &far.phases[v * sites];
     const Scalar denominator = dot(q, q) - energy_;
     across[0] = far.factors[v] * std::conj(denominator) / std::norm(denominator);
@@ -252,8 +286,9 @@ void LatticeSum::set_far(const Far& far, int column, double* waves) const {
 void LatticeSum::add_near(const Vector3& k, int column, double* waves) const {
   const std::size_t size = harmonics_.size();
   const double* term = near_[column].waves.data();
+  PhaseWalk phase_of(k);
   for (const Image& image : near_[column].images) {
-    const Scalar phase = std::conj(bloch_phase(k, image.translation));
+    const Scalar phase = std::conj(phase_of(image.translation));
     double* sum = waves + 2 * size * image.site;
     for (std::size_t index = 0; index < size; ++index) {
       sum[index] += phase.real() * term[index] - phase.imag() * term[size + index];
@@ -308,7 +343,7 @@ DenseCell LatticeSum::as_dense(const std::vector<Scalar>& t, const ForEach& for_
 
 DensePoint LatticeSum::as_dense(const Vector3& k) const {
   DensePoint point{k, {}};
-  for (const Vector3& q : far_vectors(k))
+  for (const auto& [q, cell] : far_vectors(k))
     point.plane_waves.push_back({q, far_factor(q) / (dot(q, q) - energy_)});
   return point;
 }

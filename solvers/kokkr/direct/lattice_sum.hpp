@@ -38,12 +38,16 @@ class LatticeSum {
  private:
   /// The waves that go out from one site, as far as they are summed in real space.
   struct Near {
-    std::vector<Image> images;
+    std::vector<Image> images;  // in the order of their cells
     std::vector<double> waves;  // [image][real, imaginary][L]
   };
-  /// The reciprocal vectors k + G of one k.
+  struct FarVector {
+    Vector3 q;                // k + G
+    std::array<int, 3> cell;  // G, in reciprocal cell vectors
+  };
+  /// The plane waves of one k.
   struct Far {
-    std::vector<Vector3> vectors;
+    std::vector<FarVector> vectors;
     std::vector<Scalar> phases;     // [vector][site]
     std::vector<double> harmonics;  // [vector][node][L]
     std::vector<Scalar> factors;    // [vector]
@@ -53,7 +57,7 @@ class LatticeSum {
   std::vector<Scalar> radial_factors(double distance) const;
   Scalar own_wave() const;
   void find_nodes();
-  std::vector<Vector3> far_vectors(const Vector3& k) const;
+  std::vector<FarVector> far_vectors(const Vector3& k) const;
   Scalar far_factor(const Vector3& vector) const;
   Far far_waves(const Vector3& k) const;
   void weights_across(const Vector3& vector, Scalar damping, double height, Scalar* weights) const;

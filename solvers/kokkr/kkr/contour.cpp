@@ -23,7 +23,7 @@ std::vector<Node> fermi_measure() {
 /// Gauss' rule for that weight. Lanczos' recurrence gives its Jacobi matrix, whose eigenvalues are
 /// the nodes (Golub and Welsch).
 std::vector<Node> gauss_fermi(int points) {
-  const std::vector<Node> measure = fermi_measure();
+  static const std::vector<Node> measure = fermi_measure();
   std::vector<double> lower(measure.size());
   std::vector<double> polynomial(measure.size(), 1);
   std::vector<double> diagonal(points);

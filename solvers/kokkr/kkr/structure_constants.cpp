@@ -1,8 +1,25 @@
+#include <map>
+#include <mutex>
+
 #include <kokkr/kkr/structure_constants.hpp>
 
 namespace kokkr::detail {
+namespace {
 
-StructureConstants::StructureConstants(int lmax) : lmax_(lmax), terms_(gaunt_coefficients(lmax)) {
+/// Every energy's lattice sum needs them, so they are found once.
+const std::vector<Gaunt>& kept_gaunt_coefficients(int lmax) {
+  static std::mutex guard;
+  static std::map<int, std::vector<Gaunt>> kept;
+  const std::scoped_lock lock(guard);
+  std::vector<Gaunt>& coefficients = kept[lmax];
+  if (coefficients.empty()) coefficients = gaunt_coefficients(lmax);
+  return coefficients;
+}
+
+}  // namespace
+
+StructureConstants::StructureConstants(int lmax)
+    : lmax_(lmax), terms_(kept_gaunt_coefficients(lmax)) {
   for (Gaunt& term : terms_) {
     if ((degree(term.first) - degree(term.second) + degree(term.third)) % 4 != 0) term.value *= -1;
   }
