@@ -44,6 +44,7 @@ kokkr_library(solvers_host HOST_ONLY SOURCES
   kokkr/kkr/points.cpp
   kokkr/kkr/radial_equation.cpp
   kokkr/kkr/reference.cpp
+  kokkr/kkr/scaling.cpp
   kokkr/kkr/scattering.cpp
   kokkr/kkr/structure_constants.cpp
   kokkr/kkr/truncation.cpp

@@ -28,7 +28,7 @@ struct Distinct {
 /// What rows take from a shape of cluster at an energy.
 struct FromCluster : Screened {
   std::vector<Scalar> t;  // of the centre's barrier
-  std::vector<double> hoppings;
+  Hoppings hoppings;
 };
 
 /// As [shape][energy].
@@ -40,22 +40,27 @@ std::vector<FromCluster> screen(ReferenceSystem& reference, const std::vector<in
   for_each(count(all), [&](int k) {
     const Barrier& centre = reference.clusters().barriers(shapes[k / count(energies)])[0];
     all[k] = {solved[k], table.t(centre, k % count(energies)),
-              hoppings(reference.lmax(), *solved[k].green)};
+              Hoppings(reference.lmax(), *solved[k].green)};
   });
   return all;
 }
 
 /// Laid out as OwnValues reads them.
 SharedValues own_values(const FromCluster& cluster, const std::vector<Channel>& channels,
-                        Scalar energy) {
+                        Scalar energy, bool scaled) {
+  std::vector<Scalar> dt(channels.size());
+  for (int l = 0; l < count(dt); ++l) dt[l] = channels[l].t - cluster.t[l];
+  std::vector<Scalar> scales(dt.size());
   std::vector<Scalar> values;
   Scalar single_site = 0;
-  for (int l = 0; l < count(channels); ++l) {
-    values.insert(values.end(), 2 * l + 1, std::sqrt(channels[l].t - cluster.t[l]));
+  for (int l = 0; l < count(dt); ++l) {
+    scales[l] = scaled ? orbital_scale(l, cluster.hoppings, dt, channels[l], energy) : 1;
+    values.insert(values.end(), 2 * l + 1, std::sqrt(scales[l] * dt[l]));
     single_site += channels[l].integrals.trace(l, 0);
   }
-  for (int l = 0; l < count(channels); ++l)
-    values.push_back(wall_term(cluster.hoppings[l], channels[l].t - cluster.t[l], channels[l]));
+  for (int l = 0; l < count(dt); ++l)
+    values.push_back(scales[l] * wall_term(l, cluster.hoppings, dt[l], channels[l]));
+  values.insert(values.end(), scales.begin(), scales.end());
   for (const Channel& channel : channels) values.push_back(channel.integrals.weight);
   values.push_back(single_site);
   values.emplace_back(cluster_error(cluster.leak, cluster.t, channels, energy));
@@ -136,7 +141,7 @@ std::vector<std::vector<Row>> build_rows(ReferenceSystem& reference, const std::
     rows[type][point] = {
         cluster.green,
         own_values(cluster, channels[species.place[type] * cases.size() + k % cases.size()],
-                   points[point].value)};
+                   points[point].value, is_scaled(reference.options()))};
   });
   for (std::vector<Row>& of_type : rows) {
     for (int point = 0; point < count(points); ++point)

@@ -4,7 +4,7 @@
 //   G_00 = C + B^T A^-1 B,   A = 1 + D - S G_ref S,   B = S G_ref[:, 0],   C = G_ref[0, 0],
 // and with X = A^-1 B, the others are G_ref[:, 0] + G_ref S X.
 // D is the zone's wall (truncation.hpp). A is symmetric, and nothing is divided by dt, which may be
-// zero.
+// zero. A diagonal P may scale it (scaling.hpp): S is then sqrt(P dt), and 1 + D becomes P (1 + D).
 //
 // The Dyson equation on a screened reference system is that of Zeller et al., Phys. Rev. B 52, 8807
 // (1995). It is solved by iteration as in Thiess et al., Phys. Rev. B 85, 235103 (2012).
@@ -20,25 +20,25 @@
 namespace kokkr::detail {
 
 /// What a site gives to the operator at one spin and energy: the reference system's blocks around
-/// it, and the root of its own scattering relative to that system, S = sqrt(t - t_ref).
+/// it, and the root of its own scattering relative to that system, S.
 /// Copies share their values.
 struct Row {
   SharedValues green;  // of its cluster, as ReferenceSystem::green gives it
   SharedValues own;    // in one piece, so that it can be sent; see OwnValues
 };
 
-/// The parts of Row::own. After the roots comes D / f for each l; see truncation.hpp.
+/// The parts of Row::own. After the roots come P D / f and then P, for each l.
 class OwnValues {
  public:
-  static int size(int lmax) { return (lmax + 1) * (lmax + 3) + 2; }
+  static int size(int lmax) { return (lmax + 1) * (lmax + 4) + 2; }
 
   OwnValues(const Row& row, int block_size)
       : values_(row.own->data()), roots_(block_size), channels_(degree(block_size)) {}
 
-  const Scalar* roots() const { return values_; }  // of t - t_ref, for each L
-  Scalar weight(int l) const { return values_[roots_ + channels_ + l]; }  // see WaveProducts
-  Scalar single_site() const { return values_[roots_ + 2 * channels_]; }  // of all L
-  double cluster_error() const { return values_[roots_ + 2 * channels_ + 1].real(); }
+  const Scalar* roots() const { return values_; }                             // S, for each L
+  Scalar weight(int l) const { return values_[roots_ + 2 * channels_ + l]; }  // see WaveProducts
+  Scalar single_site() const { return values_[roots_ + 3 * channels_]; }      // of all L
+  double cluster_error() const { return values_[roots_ + 3 * channels_ + 1].real(); }
 
  private:
   const Scalar* values_;

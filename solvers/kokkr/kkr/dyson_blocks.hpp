@@ -50,12 +50,13 @@ struct DysonBlocks {
     }
   }
 
-  /// From G_ref to 1 - S G_ref S.
+  /// From G_ref to P - S G_ref S.
   KOKKR_ANYWHERE void turn_into_a(const Stencil& stencil, int member, int i, Value* line) const {
-    const Value left = -1.0 * lists(couplings[stencil.first].row.type, member).own[i];
+    const ScalarList own = lists(couplings[stencil.first].row.type, member).own;
+    const Value left = -1.0 * own[i];
     const ScalarList right = lists(couplings[stencil.first].column.type, member).own;
     for (int j = 0; j < size; ++j) line[j] = line[j] * (left * right[j]);
-    if (stencil.diagonal) line[i].re += 1;
+    if (stencil.diagonal) line[i] = line[i] + own[size + degree(size) + degree(i)];
   }
 
   /// From G_ref to S G_ref.

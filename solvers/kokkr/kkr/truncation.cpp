@@ -10,25 +10,8 @@ double broadening_of(Scalar energy) {
 
 }  // namespace
 
-std::vector<double> hoppings(int lmax, const std::vector<Scalar>& green) {
-  const std::size_t size = (lmax + 1UL) * (lmax + 1UL);
-  std::vector<double> by_l;
-  for (std::size_t l = 0; l * l < size; ++l) {
-    double squared = 0;
-    for (std::size_t block = size * size; block < green.size(); block += size * size) {
-      for (std::size_t row = l * l; row < (l + 1) * (l + 1); ++row) {
-        for (std::size_t column = l * l; column < (l + 1) * (l + 1); ++column)
-          squared += std::norm(green[block + row * size + column]);
-      }
-    }
-    by_l.push_back(std::sqrt(squared / static_cast<double>(2 * l + 1)));
-  }
-  return by_l;
-}
-
-Scalar wall_term(double hopping, Scalar dt, const Channel& channel) {
-  const Scalar phase = std::polar(1.0, std::arg(channel.integrals.weight * std::conj(dt)));
-  return imaginary_unit * hopping * std::abs(dt) * phase;
+Scalar wall_term(int l, const Hoppings& hoppings, Scalar dt, const Channel& channel) {
+  return std::sqrt(hoppings.squared(l, l)) * std::abs(dt) * absorbing_phase(dt, channel);
 }
 
 double cluster_error(const std::vector<double>& leak, const std::vector<Scalar>& barrier,

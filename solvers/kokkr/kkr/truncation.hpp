@@ -10,8 +10,7 @@
 // strength, -X^T D X, estimates the error.
 #pragma once
 
-#include <kokkr/kkr/scattering.hpp>
-#include <kokkr/problem/green_options.hpp>
+#include <kokkr/kkr/scaling.hpp>
 
 namespace kokkr::detail {
 
@@ -20,11 +19,8 @@ inline bool absorbs(const GreenOptions& options) {
   return options.wall == Wall::absorbing && !options.screening.is_off();
 }
 
-/// h for each l, from a site's column of G_ref as [site][L][L'].
-std::vector<double> hoppings(int lmax, const std::vector<Scalar>& green);
-
 /// D / f of one l.
-Scalar wall_term(double hopping, Scalar dt, const Channel& channel);
+Scalar wall_term(int l, const Hoppings& hoppings, Scalar dt, const Channel& channel);
 
 /// The estimated error of a density of states, over the change that X^T D X gives it.
 inline constexpr double zone_margin = 2;
