@@ -12,6 +12,15 @@ Scalar lane_of(const Complex<ForEachL>& values, int lane) {
   return {values.re[lane], values.im[lane]};
 }
 
+/// The meshes of all spheres differ by a factor, which spares each its exponentials.
+std::vector<double> mesh_of(double radius, int points) {
+  thread_local std::vector<double> unit;
+  if (count(unit) != points) unit = logarithmic_mesh(innermost_radius, 1, points);
+  std::vector<double> mesh = unit;
+  for (double& r : mesh) r *= radius;
+  return mesh;
+}
+
 }  // namespace
 
 struct RadialEquation::Waves {
@@ -33,7 +42,7 @@ RadialEquation::RadialEquation(const RadialTable& table, double radius, Scalar e
                                double inverse_c)
     : steps_(4 * (density_radii - 1) *
              (1 + static_cast<int>(std::sqrt(std::abs(energy)) * radius / 6))),
-      r_(logarithmic_mesh(innermost_radius * radius, radius, 2 * steps_ + 1)),
+      r_(mesh_of(radius, 2 * steps_ + 1)),
       step_(std::log(r_[2] / r_[0])),
       inverse_c_(inverse_c),
       excess_(r_.size()),
