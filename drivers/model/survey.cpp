@@ -172,6 +172,7 @@ Portion survey(const GreenProblem& problem, const std::vector<double>& applicati
   Portion portion{};
   portion.block_size = problem.options.block_size();
   portion.method = problem.options.method;
+  portion.lanes = limits.lanes();
   portion.rounds = limits.can_round() &&
                    detail::rounding_pays(problem.energies.points, problem.options.accuracy);
   portion.thins = portion.rounds && detail::may_thin(own);
@@ -218,6 +219,7 @@ Portion survey(perf::Workload workload, int ranks, const detail::MachineModel& m
   const double points = std::min(limits.members(count(like.options.sources), HUGE_VAL),
                                  limits.points(one.rows.held_blocks));
   Portion portion = detail::estimate_portion(workload, {1.0 * limits.sources(), points});
+  portion.lanes = limits.lanes();
   portion.rounds = limits.can_round();
   portion.thins = portion.rounds && detail::may_thin(like.options);
   return portion;

@@ -1,5 +1,6 @@
 // How the work is cut changes no result.
 #include <atomic>
+#include <set>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -33,14 +34,16 @@ class SmallMachine : public detail::Machine {
     return std::make_unique<Deferred>(*this, a);
   }
   detail::DenseSolver* dense_solver() override { return nullptr; }
-  detail::Capacity capacity() const override { return {{bytes_, 1e9}, 1e12, loads_beside_}; }
+  detail::Capacity capacity() const override { return {{bytes_, 1e9}, ample_bytes, loads_beside_}; }
   double stored_bytes(int rows, int width) const override {
     return real_->stored_bytes(rows, width);
   }
   detail::ForEach for_each() const override { return one_by_one; }
   void adopt_thread(detail::HostThreads::Niceness /*niceness*/) const override {}
 
+  double ample_bytes = 1e12;
   std::vector<int> columns;
+  std::set<int> lanes;
   int stencils = 0, failing_load = 0;
   std::atomic<int> loads = 0;
   std::thread::id loader;
@@ -60,10 +63,12 @@ class SmallMachine : public detail::Machine {
     void assemble(const detail::Dyson& dyson, bool absorbs) override {
       steps_.emplace_back([=] { real_->assemble(dyson, absorbs); });
     }
-    detail::Engine& engine(detail::Rounding rounding) override {
+    detail::Engine& engine(detail::Rounding rounding, int lane) override {
+      const std::lock_guard lock(machine_.loading_);
+      machine_.lanes.insert(lane);
       real_ = machine_.real_->new_system(a_);
       for (const auto& step : steps_) step();
-      return real_->engine(rounding);
+      return real_->engine(rounding, lane);
     }
     Values solution(const std::vector<int>& blocks) override { return real_->solution(blocks); }
 
@@ -76,6 +81,7 @@ class SmallMachine : public detail::Machine {
 
   double bytes_;
   bool loads_beside_;
+  std::mutex loading_;
   std::unique_ptr<Machine> real_ = detail::default_machine();
 };
 
@@ -128,6 +134,45 @@ TEST(Batches, ThatFailToLoadEndTheRunWithTheirError) {
               testing::ThrowsMessage<ResourceError>(testing::StrEq("the upload failed")));
 }
 
+TEST(Batches, GetASecondLaneOnlyBesideAGpuWithAmpleMemory) {
+  const GreenProblem problem = many_sources();
+  const detail::Geometry geometry(problem.structure, problem.options);
+  const auto limits = [&](double bytes, bool loads_beside) {
+    SmallMachine machine(bytes, loads_beside);
+    machine.ample_bytes = 20 * 30 * bytes_per_block(57);
+    return detail::BatchLimits(geometry.structure, geometry.options, machine);
+  };
+  EXPECT_EQ(limits(1e9, true).lanes(), 2);
+  EXPECT_EQ(limits(1e9, false).lanes(), 1);
+  EXPECT_EQ(limits(25 * 30 * bytes_per_block(57), true).lanes(), 1);
+}
+
+TEST(Batches, ReachOneOfTwoTakersEachAndTheFirstIfItWaits) {
+  detail::Handover<int> handover([] {});
+  const auto all_of = [&](auto take) {
+    return std::async(std::launch::async, [&handover, take] {
+      std::vector<int> taken;
+      while (const std::optional<int> thing = (handover.*take)()) taken.push_back(*thing);
+      return taken;
+    });
+  };
+  auto second = all_of(&detail::Handover<int>::take_surplus);
+  handover.put(0);
+  detail::wait_until([&] { return !handover.full(); });
+  auto first = all_of(&detail::Handover<int>::take);
+  detail::wait_until([&] { return handover.idle(); });
+  for (int thing = 1; thing < 500; ++thing) handover.put(thing);
+  handover.close();
+
+  std::vector<int> all = first.get();
+  const std::vector<int> surplus = second.get();
+  EXPECT_EQ(all.at(0), 1);
+  EXPECT_EQ(surplus.at(0), 0);
+  all.insert(all.end(), surplus.begin(), surplus.end());
+  std::sort(all.begin(), all.end());
+  EXPECT_EQ(all, detail::first_numbers(500));
+}
+
 /// A helper takes batches only from a machine that is behind.
 GreenResults with_helper(const GreenProblem& problem, detail::Machine& machine,
                          SmallMachine& helper) {
@@ -166,6 +211,18 @@ TEST(Batches, GiveTheSameOnTheCpuBesideAGpu) {
                      green(problem).green),
             1e-10);
   EXPECT_GT(helper.loads, 0);
+}
+
+TEST(Batches, GiveTheSameBitsInEitherLane) {
+  GreenProblem problem = well_glass({6, 6, 6}, 1, 30, {{0.3, 0.4}});
+  SmallMachine one(1e9);
+  SmallMachine two(1e9, true);
+  two.ample_bytes = 10 * 30 * bytes_per_block(57);
+  const auto hold_up = [](double /*done*/) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  };
+  EXPECT_EQ(green(problem, two, nullptr, hold_up).green, green(problem, one).green);
+  EXPECT_THAT(two.lanes, testing::ElementsAre(0, 1));
 }
 #endif
 

@@ -14,13 +14,16 @@ class WatchedSolver : public detail::DenseSolver {
   explicit WatchedSolver(double bytes, Tile tile = Tile::automatic, double spare_bytes = 0)
       : real_(detail::make_dense_solver(bytes, spare_bytes, tile)) {}
 
-  int most_systems(int lmax, int sites, double plane_waves) const override {
-    return real_->most_systems(lmax, sites, plane_waves);
+  int most_clusters(int lmax, int sites) const override {
+    return real_->most_clusters(lmax, sites);
   }
-  detail::DenseBlocks last_columns(int lmax,
-                                   const std::vector<detail::DenseCluster>& clusters) override {
-    values_ = clusters[0].t.size() * (lmax + 1) * (lmax + 1);
-    return noted(real_->last_columns(lmax, clusters));
+  int most_points(int lmax, int sites, double plane_waves) const override {
+    return real_->most_points(lmax, sites, plane_waves);
+  }
+  detail::DenseBlocks first_columns(int lmax,
+                                    const std::vector<detail::DenseCluster>& clusters) override {
+    values_ = clusters[0].positions.size() * (lmax + 1) * (lmax + 1) * (lmax + 1) * (lmax + 1);
+    return noted(real_->first_columns(lmax, clusters));
   }
   void set_cell(int lmax, const detail::DenseCell& cell) override {
     values_ = cell.t.size() * (lmax + 1) * (lmax + 1);
@@ -104,7 +107,7 @@ TEST(DenseSolver, LeavesToLapackWhatFailsOrDoesNotFit) {
   EXPECT_GT(compare_clusters(failing, 1, 13), failing.held);
   EXPECT_GT(failing.held, 0);
 
-  WatchedSolver small(1.6e6);
+  WatchedSolver small(8e5);
   const int systems = compare_clusters(small, 1, 13);
   EXPECT_EQ(small.held, systems);
   EXPECT_GT(small.calls, systems / 4);

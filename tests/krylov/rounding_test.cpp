@@ -36,7 +36,7 @@ Rounded solve_forms(const System& system, double accuracy, detail::Rounding roun
   load(detail::System::Part::a, system.a);
   load(detail::System::Part::b, system.b);
 
-  detail::Engine& engine = loaded->engine(rounding);
+  detail::Engine& engine = loaded->engine(rounding, 0);
   EXPECT_EQ(engine.rounds(), rounding != detail::Rounding::never);
   SolveOptions options;
   options.method = Method::sqmr;

@@ -6,6 +6,7 @@
 #include <kokkr/base/device.hpp>
 #include <kokkr/base/error.hpp>
 #include <kokkr/base/kokkos.hpp>
+#include <kokkr/base/waiting.hpp>
 
 namespace kokkr::detail {
 
@@ -49,6 +50,8 @@ std::vector<int> own_cores() {
 #ifdef KOKKOS_ENABLE_CUDA
 namespace {
 
+thread_local bool rests = false;
+
 void check_cuda(cudaError_t error, const std::string& what) {
   if (error != cudaSuccess) throw ResourceError(what + ": " + cudaGetErrorString(error));
 }
@@ -88,6 +91,11 @@ std::shared_ptr<Kokkos::Cuda> new_stream(const Kokkos::Cuda& /*space*/, Priority
 template <>
 void use_on_this_thread(const Kokkos::Cuda& space) {
   check_cuda(cudaSetDevice(space.cuda_device()), "cannot use the GPU");
+  rests = true;
+}
+
+void rest_while_busy(const Kokkos::Cuda& space) {
+  if (rests) wait_until([&] { return cudaStreamQuery(space.cuda_stream()) != cudaErrorNotReady; });
 }
 
 int visible_gpus() {

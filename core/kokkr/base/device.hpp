@@ -23,7 +23,7 @@ enum class Priority { ordinary, urgent };
 template <class Space>
 std::shared_ptr<Space> new_stream(const Space& space, Priority priority = Priority::ordinary);
 
-/// Makes the space's GPU that of a new thread.
+/// Makes the space's GPU that of a new thread, which will sleep through its longer waits for it.
 template <class Space>
 void use_on_this_thread(const Space& space);
 

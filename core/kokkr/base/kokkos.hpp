@@ -54,8 +54,17 @@ using LightKernel = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
 template <class Space>
 using Range = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::ptrdiff_t>>;
 
+/// CUDA spins while it waits. A thread beside Kokkos' own first waits here, and leaves its core to
+/// those that have work.
+template <class Space>
+void rest_while_busy(const Space& /*space*/) {}
+#ifdef KOKKOS_ENABLE_CUDA
+void rest_while_busy(const Kokkos::Cuda& space);
+#endif
+
 template <class Space>
 void fence(const Space& space) {
+  rest_while_busy(space);
 #if KOKKOS_VERSION >= 30500
   space.fence("kokkr::fence");
 #else
@@ -127,6 +136,7 @@ void upload(const Space& space, const T* from, const Array<T, Space>& to) {
 /// Copies `from.size()` values to the host, and waits for them.
 template <class Space, class T>
 void download(const Space& space, const Array<T, Space>& from, T* to) {
+  rest_while_busy(space);
   Kokkos::deep_copy(space, HostSpan<T>(to, from.size()), from);
   fence(space);
 }

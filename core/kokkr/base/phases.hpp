@@ -23,18 +23,25 @@ class Stopwatch {
 };
 
 /// Charges every second since its making to the phase that was current. Activities within a phase
-/// are timed besides; they may overlap, on any thread.
+/// are timed besides; they may overlap, on any thread. Where those of one name do, a second counts
+/// once.
 class Phases {
  public:
   class Activity : NoCopy {
    public:
-    Activity(Phases& phases, const char* name) : phases_(phases), name_(name) {}
-    ~Activity() { phases_.add(name_, watch_.seconds()); }
+    Activity(Phases& phases, const char* name) : phases_(phases), name_(name) {
+      const std::lock_guard<std::mutex> lock(phases_.mutex_);
+      if (Going& going = phases_.going_[name_]; going.activities++ == 0) going.since = {};
+    }
+    ~Activity() {
+      const std::lock_guard<std::mutex> lock(phases_.mutex_);
+      if (Going& going = phases_.going_[name_]; --going.activities == 0)
+        phases_.seconds_[name_] += going.since.seconds();
+    }
 
    private:
     Phases& phases_;
     const char* name_;
-    Stopwatch watch_;
   };
 
   explicit Phases(std::string first) : current_(std::move(first)) {}
@@ -60,6 +67,11 @@ class Phases {
   }
 
  private:
+  struct Going {
+    int activities = 0;
+    Stopwatch since;
+  };
+
   void add(const std::string& name, double seconds) {
     const std::lock_guard<std::mutex> lock(mutex_);
     seconds_[name] += seconds;
@@ -70,6 +82,7 @@ class Phases {
   Stopwatch in_phase_, in_all_;
   std::mutex mutex_;
   std::map<std::string, double> seconds_;
+  std::map<std::string, Going> going_;
 };
 
 }  // namespace kokkr::detail

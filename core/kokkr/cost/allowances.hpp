@@ -35,8 +35,12 @@ constexpr VectorTraffic traffic_of(Method method) {
   return method == Method::tfqmr ? VectorTraffic{4.5, 3.5} : VectorTraffic{6, 3.5};
 }
 
-/// On a GPU: one that is being solved, one that is ready, and one that is being loaded.
-inline constexpr int batches_on_gpu = 3;
+/// A GPU solves so many batches at once, each in a *lane* with a thread of its own. While the host
+/// judges one, the other keeps the GPU busy.
+inline constexpr int most_lanes = 2;
+
+/// Beside those on a GPU: one that is ready, and one that is being loaded.
+inline constexpr int waiting_batches = 2;
 
 /// Of the pinned buffer through which blocks go to a GPU.
 inline constexpr std::size_t staged_bytes = 1 << 26;
@@ -61,17 +65,23 @@ constexpr double fitting_bytes(int block_size, double cluster) {
   return (sample_clusters + 1) * 16.0 * block_size * block_size * sites * (sites + watched_sites);
 }
 
-/// Of one system of a DenseSolver: its blocks twice, its waves, and the tables of its plane waves.
-constexpr double dense_bytes(double stored_bytes, int lmax, double sites, double plane_waves) {
+/// Of one k-point in a DenseSolver: its blocks twice, its waves, and the tables of its plane waves.
+constexpr double device_point_bytes(double stored_bytes, int lmax, double sites,
+                                    double plane_waves) {
   const double waves = (2 * lmax + 1) * (2 * lmax + 1);
   return sites * (sites + 1) * (2 * stored_bytes + 16 * waves + 2 * sizeof(Pair)) +
          plane_waves * (16 * sites + 8 * waves + 100);
 }
 
+/// Of one cluster there: a triangle of those, and two columns.
+constexpr double device_cluster_bytes(double stored_bytes, int lmax, double sites) {
+  return device_point_bytes(stored_bytes, lmax, sites, 0) / 2 + 2 * sites * stored_bytes;
+}
+
 /// As many as fit the `bytes`, but no more than keep a GPU busy.
 constexpr int dense_systems(double bytes, double each, int sites) {
-  constexpr double ample_sites = 12000;
-  constexpr double ample_bytes = 4e9;
+  constexpr double ample_sites = 24000;
+  constexpr double ample_bytes = 8e9;
   return static_cast<int>(
       std::min(bytes / each, std::max(1.0, std::min(ample_sites / sites, ample_bytes / each))));
 }

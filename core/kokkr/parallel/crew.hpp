@@ -102,12 +102,14 @@ class Handover {
 
   std::optional<T> take() {
     awaited_ = true;
-    wait([&] { return closed_ || full_; });
+    std::optional<T> thing = take_when([] { return true; });
     awaited_ = false;
-    if (!full_) return std::nullopt;
-    std::optional<T> thing = std::exchange(thing_, std::nullopt);
-    full_ = false;
     return thing;
+  }
+
+  /// For a second taker, who gets only what the first is not waiting for.
+  std::optional<T> take_surplus() {
+    return take_when([this] { return !awaited_; });
   }
 
   bool full() const { return full_; }
@@ -117,6 +119,20 @@ class Handover {
 
  private:
   template <class Condition>
+  std::optional<T> take_when(const Condition& may) {
+    std::optional<T> thing;
+    wait([&] {
+      const std::lock_guard lock(taking_);
+      const bool is_last = closed_;
+      if (!full_ || !may()) return is_last && !full_;
+      thing.emplace(*std::exchange(thing_, std::nullopt));
+      full_ = false;
+      return true;
+    });
+    return thing;
+  }
+
+  template <class Condition>
   void wait(const Condition& condition) const {
     wait_until([&] {
       check_();
@@ -125,6 +141,7 @@ class Handover {
   }
 
   Crew::Task check_;
+  std::mutex taking_;
   std::optional<T> thing_;
   std::atomic<bool> full_ = false, closed_ = false, awaited_ = false;
 };

@@ -39,7 +39,7 @@ double cluster_bytes_on_gpu(const Portion& portion, const MachineModel& machine)
   if (!portion.screened || fresh.empty()) return 0;
   const int lmax = static_cast<int>(std::ceil(std::sqrt(portion.block_size))) - 1;
   const double sites = portion.cluster + sites_outside;
-  const double each = dense_bytes(padded_bytes(portion.block_size, machine), lmax, sites, 0);
+  const double each = device_cluster_bytes(padded_bytes(portion.block_size, machine), lmax, sites);
   const double clusters =
       portion.rows.solved * portion.batch.points * *std::max_element(fresh.begin(), fresh.end());
   const int at_once = dense_systems(HUGE_VAL, each, static_cast<int>(std::ceil(sites)));
@@ -57,16 +57,17 @@ Footprint predict_memory(const Portion& portion, double seconds, const MachineMo
   const int size = portion.block_size;
   const double members = portion.batch.points * portion.k_points;
   const double columns = portion.batch.sources * members;
-  const double systems = machine.gpu ? std::min<double>(batches_on_gpu, portion.batches()) : 1;
+  const double lanes = std::min<double>(portion.lanes, portion.batches());
+  const double systems = machine.gpu ? std::min(lanes + waiting_batches, portion.batches()) : 1;
   const double values =
       (members * portion.stored_blocks + columns * portion.cluster) * padded_bytes(size, machine);
   const double pairs = columns * portion.products * sizeof(Pair);
   const double vector = columns * portion.zone * padded_bytes(size, machine);
   const double for_rounding =
       portion.rounds ? rounded_share * values - (solver_vectors - rounding_vectors) * vector : 0;
-  const double solver =
-      slack * (columns * portion.zone * solver_bytes(padded_bytes(size, machine), size, 0) +
-               systems * (values + pairs) + for_rounding);
+  const double in_lane =
+      columns * portion.zone * solver_bytes(padded_bytes(size, machine), size, 0) + for_rounding;
+  const double solver = slack * (lanes * in_lane + systems * (values + pairs));
 
   const RowCounts& rows = portion.rows;
   const double lists =

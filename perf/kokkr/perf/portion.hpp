@@ -46,6 +46,7 @@ struct Portion {
   double zone, cluster, products;
 
   BatchShape batch;
+  int lanes = 1;                // the batches that are solved at once
   double links, stored_blocks;  // of a batch's A, and the distinct ones among them
   RowCounts rows;
 

@@ -9,25 +9,48 @@ namespace {
 
 using DenseSpace = Kokkos::DefaultExecutionSpace;
 
-/// For each row, the squares of g + g t G - G and of g, in the last site's first column.
+/// One scalar column of each system's G, from the first orbital of `site`.
+struct CellColumn {
+  CellLayout shape;
+  DenseElements<DenseSpace> blocks;
+
+  KOKKOS_FUNCTION int scatterers() const { return shape.sites; }
+  KOKKOS_FUNCTION int site() const { return shape.sites - 1; }
+  KOKKOS_FUNCTION DenseValue operator()(int system, int i, int row) const {
+    return blocks.get(shape.last_column(system, i), row, 0);
+  }
+};
+
+struct ClusterColumn {
+  ClusterLayout shape;
+  const DenseValue* columns;
+
+  KOKKOS_FUNCTION int scatterers() const { return shape.scatterers; }
+  KOKKOS_FUNCTION static int site() { return 0; }
+  KOKKOS_FUNCTION DenseValue operator()(int system, int i, int row) const {
+    return columns[(std::ptrdiff_t{system * shape.sites + i} * shape.size + row) * shape.size];
+  }
+};
+
+/// For each of its rows, the squares of g + g t G - G and of g.
+template <class Column>
 struct MeasureColumn {
   FreeSpace g;
-  DenseElements<DenseSpace> blocks;
+  Column solved;
   const DenseValue* t;
   double* squares;
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
-    const DenseShape& shape = g.shape;
+    const auto& shape = solved.shape;
     const int row = static_cast<int>(index % shape.size);
     const int i = static_cast<int>(index / shape.size % shape.sites);
     const int system = static_cast<int>(index / shape.size / shape.sites);
-    const DenseValue first = g(system, i, shape.sites - 1, row * shape.size);
-    DenseValue rest = first - blocks.get(shape.last_column(system, i), row, 0);
-    for (int j = shape.passive; j < shape.sites; ++j) {
+    const DenseValue first = g(shape, system, i, solved.site(), row, 0);
+    DenseValue rest = first - solved(system, i, row);
+    for (int j = 0; j < solved.scatterers(); ++j) {
       const DenseValue* own_t = t + std::ptrdiff_t{system * shape.sites + j} * shape.size;
       for (int c = 0; c < shape.size; ++c)
-        rest = rest + g(system, i, j, row * shape.size + c) * own_t[c] *
-                          blocks.get(shape.last_column(system, j), c, 0);
+        rest = rest + g(shape, system, i, j, row, c) * own_t[c] * solved(system, j, c);
     }
     squares[2 * index] = squared_norm(rest);
     squares[2 * index + 1] = squared_norm(first);
@@ -43,37 +66,42 @@ class KokkosDenseSolver final : public DenseSolver {
         spare_bytes_(spare_bytes),
         tile_(choose_tile<double, DenseSpace>(tile)) {}
 
-  int most_systems(int lmax, int sites, double plane_waves) const override {
-    const int size = (lmax + 1) * (lmax + 1);
-    const double block = BlockStorage<double, DenseSpace>::block_bytes(Operand::matrix, size, size);
-    const double each = dense_bytes(block, lmax, sites, plane_waves);
-    return std::max(dense_systems(bytes_, each, sites), each <= spare_bytes_ ? 1 : 0);
+  int most_clusters(int lmax, int sites) const override {
+    return most(device_cluster_bytes(stored_bytes(lmax), lmax, sites), sites);
   }
 
-  DenseBlocks last_columns(int lmax, const std::vector<DenseCluster>& clusters) override {
+  int most_points(int lmax, int sites, double plane_waves) const override {
+    return most(device_point_bytes(stored_bytes(lmax), lmax, sites, plane_waves), sites);
+  }
+
+  DenseBlocks first_columns(int lmax, const std::vector<DenseCluster>& clusters) override {
     const Recycler::Use use(arrays_);
     set_lmax(lmax);
     DenseSites all;
     std::vector<Scalar> wave_numbers;
-    const int sites = count(clusters[0].positions);
-    DenseShape shape{count(clusters), sites, size_, sites - 1};
+    ClusterLayout shape{count(clusters), count(clusters[0].positions), size_, 1};
+    all.t.reserve(clusters.size() * shape.sites * size_);
     for (const DenseCluster& cluster : clusters) {
       all.positions.insert(all.positions.end(), cluster.positions.begin(), cluster.positions.end());
       all.t.insert(all.t.end(), cluster.t.begin(), cluster.t.end());
+      all.t.resize(all.positions.size() * size_);
       wave_numbers.push_back(cluster.wave_number);
-      const auto scatters = [](Scalar t) { return t != 0.0; };
-      const auto silent = std::find_if(cluster.t.begin(), cluster.t.end(), scatters);
-      shape.passive = std::min(shape.passive, static_cast<int>(silent - cluster.t.begin()) / size_);
+      shape.scatterers = std::max(shape.scatterers, count(cluster.t) / size_);
     }
     const auto positions = array_from(space_, "kokkr::dense::positions", all.positions);
     const auto k = values_from("kokkr::dense::wave_numbers", wave_numbers);
-    const Values waves = new_waves(shape);
+    const Values t = values_from("kokkr::dense::t", all.t);
+    const Values waves = new_waves(shape.blocks());
     Kokkos::parallel_for(
         "kokkr::dense::cluster_waves",
         Range<DenseSpace>(space_, 0, std::ptrdiff_t{shape.systems} * shape.sites * shape.sites),
-        ClusterWaves{shape.sites, shape.passive, harmonics(), positions.data(), k.data(),
-                     waves.data()});
-    return solve(shape, waves, all.t, false);
+        ClusterWaves{shape, harmonics(), positions.data(), k.data(), waves.data()});
+
+    const Values columns = eliminate(space_, tile_, shape, t.data(), stored(shape, waves));
+    std::swap(results_, earlier_results_);
+    auto* values = results_.take<Scalar>(columns.size());
+    download(space_, columns, reinterpret_cast<DenseValue*>(values));
+    return {values, residuals(waves, ClusterColumn{shape, columns.data()}, t)};
   }
 
   void set_cell(int lmax, const DenseCell& cell) override {
@@ -91,14 +119,26 @@ class KokkosDenseSolver final : public DenseSolver {
   DenseBlocks own_blocks(const std::vector<DensePoint>& points) override {
     const Recycler::Use use(arrays_);
     set_lmax(cell_->lmax);
-    const DenseShape shape{count(points), count(cell_->positions), size_};
-    std::vector<Scalar> t;
-    for (int k = 0; k < shape.systems; ++k) t.insert(t.end(), cell_->t.begin(), cell_->t.end());
-    return solve(shape, cell_waves(shape, points), t, true);
+    const CellLayout shape{count(points), count(cell_->positions), size_};
+    std::vector<Scalar> all_t;
+    std::vector<int> wanted;
+    for (int system = 0; system < shape.systems; ++system) {
+      all_t.insert(all_t.end(), cell_->t.begin(), cell_->t.end());
+      for (int i = 0; i < shape.sites; ++i) wanted.push_back(shape.own(system, i));
+    }
+    const Values t = values_from("kokkr::dense::t", all_t);
+    const Values waves = cell_waves(shape, points);
+    const Storage blocks = stored(shape, waves);
+    eliminate(space_, tile_, shape, t.data(), blocks);
+
+    auto* values = results_.take<Scalar>(wanted.size() * shape.elements());
+    blocks.to_host(space_, wanted, values);
+    return {values, residuals(waves, CellColumn{shape, {blocks.elements()}}, t)};
   }
 
  private:
   using Values = Array<DenseValue, DenseSpace>;
+  using Storage = BlockStorage<double, DenseSpace>;
 
   struct Cell {
     int lmax;
@@ -108,6 +148,15 @@ class KokkosDenseSolver final : public DenseSolver {
     Array<int, DenseSpace> start;
     Values near;
   };
+
+  static double stored_bytes(int lmax) {
+    const int size = (lmax + 1) * (lmax + 1);
+    return Storage::block_bytes(Operand::matrix, size, size);
+  }
+
+  int most(double each, int sites) const {
+    return std::max(dense_systems(bytes_, each, sites), each <= spare_bytes_ ? 1 : 0);
+  }
 
   void set_lmax(int lmax) {
     if (size_ == (lmax + 1) * (lmax + 1)) return;
@@ -130,13 +179,11 @@ class KokkosDenseSolver final : public DenseSolver {
     return array;
   }
 
-  Values new_waves(const DenseShape& shape) const {
-    return uninitialized<DenseValue>(
-        space_, "kokkr::dense::waves",
-        std::size_t{1} * shape.systems * shape.sites * shape.sites * harmonics().size());
+  Values new_waves(std::size_t pairs) const {
+    return uninitialized<DenseValue>(space_, "kokkr::dense::waves", pairs * harmonics().size());
   }
 
-  Values cell_waves(const DenseShape& shape, const std::vector<DensePoint>& points) const {
+  Values cell_waves(const CellLayout& shape, const std::vector<DensePoint>& points) const {
     std::size_t terms = 0;
     std::vector<Vector3> all_k;
     for (const DensePoint& point : points) {
@@ -157,7 +204,7 @@ class KokkosDenseSolver final : public DenseSolver {
         uninitialized<DenseValue>(space_, "kokkr::dense::phases", all.size() * shape.sites);
     const auto polynomials = uninitialized<double>(space_, "kokkr::dense::polynomials",
                                                    all.size() * runs * CellWaves::run);
-    Values waves = new_waves(shape);
+    Values waves = new_waves(std::size_t{1} * shape.systems * shape.sites * shape.sites);
     const CellWaves kernel{shape.sites,
                            static_cast<int>(terms),
                            harmonics(),
@@ -185,42 +232,37 @@ class KokkosDenseSolver final : public DenseSolver {
     Kokkos::parallel_for(label, Policy(space_, 0, static_cast<std::ptrdiff_t>(threads)), kernel);
   }
 
-  DenseBlocks solve(const DenseShape& shape, const Values& waves, const std::vector<Scalar>& all_t,
-                    bool own) {
-    const Values t = values_from("kokkr::dense::t", all_t);
-    const BlockStorage<double, DenseSpace> blocks(space_, "kokkr::dense::blocks", Operand::vector,
-                                                  shape.blocks(), size_, size_, Initial::any);
-    const FreeSpace g{shape, harmonics().size(), terms_.data(), term_start_.data(), waves.data()};
-    const std::ptrdiff_t sites = std::ptrdiff_t{shape.systems} * shape.sites;
-    Kokkos::parallel_for("kokkr::dense::free_space",
-                         Range<DenseSpace>(space_, 0, sites * shape.sites * shape.elements()),
-                         StoreFreeSpace<DenseSpace>{g, {blocks.elements()}});
-    eliminate(space_, tile_, shape, t.data(), blocks, own);
-
-    std::vector<int> wanted;
-    for (int system = 0; system < shape.systems; ++system) {
-      for (int i = 0; i < shape.sites; ++i)
-        wanted.push_back(own ? shape.own(system, i) : shape.last_column(system, i));
-    }
-    auto* values = results_.take<Scalar>(wanted.size() * shape.elements());
-    blocks.to_host(space_, wanted, values);
-    return {values, residuals(g, blocks, t)};
+  FreeSpace free_space(const Values& waves) const {
+    return {harmonics().size(), terms_.data(), term_start_.data(), waves.data()};
   }
 
-  std::vector<double> residuals(const FreeSpace& g, const BlockStorage<double, DenseSpace>& blocks,
-                                const Values& t) const {
+  /// The blocks of g.
+  template <class Shape>
+  Storage stored(const Shape& shape, const Values& waves) const {
+    Storage blocks(space_, "kokkr::dense::blocks", Operand::vector, shape.blocks(), size_, size_,
+                   Initial::any);
+    const std::ptrdiff_t sites = std::ptrdiff_t{shape.systems} * shape.sites;
+    Kokkos::parallel_for(
+        "kokkr::dense::free_space", Range<DenseSpace>(space_, 0, sites * shape.elements()),
+        StoreFreeSpace<DenseSpace, Shape>{shape, free_space(waves), {blocks.elements()}});
+    return blocks;
+  }
+
+  template <class Column>
+  std::vector<double> residuals(const Values& waves, const Column& solved, const Values& t) const {
     const auto on_device = uninitialized<double>(space_, "kokkr::dense::squares", 2 * t.size());
-    Kokkos::parallel_for("kokkr::dense::measure_column", Range<DenseSpace>(space_, 0, count(t)),
-                         MeasureColumn{g, {blocks.elements()}, t.data(), on_device.data()});
+    Kokkos::parallel_for(
+        "kokkr::dense::measure_column", Range<DenseSpace>(space_, 0, count(t)),
+        MeasureColumn<Column>{free_space(waves), solved, t.data(), on_device.data()});
     std::vector<double> squares(on_device.size());
     download(space_, on_device, squares.data());
 
     std::vector<double> found;
     const double* next = squares.data();
-    for (int system = 0; system < g.shape.systems; ++system) {
+    for (int system = 0; system < solved.shape.systems; ++system) {
       double rest = 0;
       double first = 0;
-      for (int row = 0; row < g.shape.sites * size_; ++row) {
+      for (int row = 0; row < solved.shape.sites * size_; ++row) {
         rest += *next++;
         first += *next++;
       }
@@ -234,7 +276,7 @@ class KokkosDenseSolver final : public DenseSolver {
   double bytes_, spare_bytes_;
   Tile tile_;
   Recycler arrays_;
-  PinnedBuffer<DenseSpace> results_;
+  PinnedBuffer<DenseSpace> results_, earlier_results_;
   int size_ = 0, wave_lmax_ = 0;
   Array<Gaunt, DenseSpace> terms_;
   Array<int, DenseSpace> term_start_;

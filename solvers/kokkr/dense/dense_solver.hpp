@@ -15,6 +15,7 @@ struct DenseSites {
   std::vector<Scalar> t;  // [site][L]
 };
 
+/// Its t may end early, where the sites scatter nothing.
 struct DenseCluster : DenseSites {
   Scalar wave_number;
 };
@@ -51,11 +52,12 @@ class DenseSolver {
   virtual ~DenseSolver() = default;
 
   /// How many it takes in one call; 0 if not even one fits its memory.
-  virtual int most_systems(int lmax, int sites, double plane_waves = 0) const = 0;
+  virtual int most_clusters(int lmax, int sites) const = 0;
+  virtual int most_points(int lmax, int sites, double plane_waves) const = 0;
 
-  /// The blocks from each cluster's last site to all. The clusters are of one size. Sites that
-  /// scatter nothing cost little, if they come first.
-  virtual DenseBlocks last_columns(int lmax, const std::vector<DenseCluster>& clusters) = 0;
+  /// The blocks from each cluster's first site to all. The clusters have equally many positions.
+  /// The values also last through the next call of this.
+  virtual DenseBlocks first_columns(int lmax, const std::vector<DenseCluster>& clusters) = 0;
 
   /// For the following calls of `own_blocks`.
   virtual void set_cell(int lmax, const DenseCell& cell) = 0;

@@ -1,9 +1,10 @@
 // The kernels that build g. A block is a fixed combination of a few *waves*, as in
-// StructureConstants, and those are found first: [system][column][row][L''].
+// StructureConstants, and those are found first, for each pair of sites.
 #pragma once
 
 #include <kokkr/base/compiler.hpp>
-#include <kokkr/dense/elimination.hpp>
+#include <kokkr/dense/cell_elimination.hpp>
+#include <kokkr/dense/cluster_elimination.hpp>
 #include <kokkr/math/harmonics.hpp>
 
 namespace kokkr::detail {
@@ -25,20 +26,20 @@ struct WaveHarmonics {
 
 /// -4 pi i k h_l(k R) Y_L(R) between two sites.
 struct ClusterWaves {
-  int sites, passive;
+  ClusterLayout shape;
   WaveHarmonics harmonics;
   const Vector3* positions;  // [system][site]
   const DenseValue* wave_numbers;
   DenseValue* waves;
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t pair) const {
-    if (pair / sites % sites < passive) return;
-    const std::ptrdiff_t system = pair / sites / sites;
-    const Vector3& to = positions[system * sites + pair % sites];
-    const Vector3& from = positions[pair / sites];
-    const Vector3 way = to - from;
-    DenseValue* wave = waves + pair * harmonics.size();
-    if (&to == &from) {
+    const int system = static_cast<int>(pair / shape.sites / shape.sites);
+    const int i = static_cast<int>(pair / shape.sites % shape.sites);
+    const int j = static_cast<int>(pair % shape.sites);
+    if (j > i) return;
+    const Vector3 way = positions[system * shape.sites + i] - positions[system * shape.sites + j];
+    DenseValue* wave = waves + shape.pair(system, i, j) * harmonics.size();
+    if (i == j) {
       for (int index = 0; index < harmonics.size(); ++index) wave[index] = {0, 0};
       return;
     }
@@ -64,7 +65,7 @@ struct DevicePlaneWave {
   DenseValue weight;
 };
 
-/// A lattice sum at several k, as in LatticeSum.
+/// A lattice sum at several k, as in LatticeSum: [system][column][row][L''].
 struct CellWaves {
   struct Phases {};
   struct Harmonics {};
@@ -127,15 +128,19 @@ struct CellWaves {
 
 /// The elements of g, from the waves.
 struct FreeSpace {
-  DenseShape shape;
   int wave_count;
   const Gaunt* terms;  // by element
   const int* start;    // of each element's
   const DenseValue* waves;
 
-  KOKKOS_FUNCTION DenseValue operator()(int system, int i, int j, int element) const {
+  /// A block that the shape does not store is the transpose of one that it does.
+  template <class Shape>
+  KOKKOS_FUNCTION DenseValue operator()(const Shape& shape, int system, int i, int j, int row,
+                                        int column) const {
+    const bool is_stored = j < shape.in_row(i);
+    const int element = is_stored ? row * shape.size + column : column * shape.size + row;
     const DenseValue* wave =
-        waves + (std::ptrdiff_t{system * shape.sites + j} * shape.sites + i) * wave_count;
+        waves + (is_stored ? shape.pair(system, i, j) : shape.pair(system, j, i)) * wave_count;
     DenseValue sum{0, 0};
     for (int k = start[element]; k < start[element + 1]; ++k)
       sum = sum + terms[k].value * wave[terms[k].third];
@@ -143,21 +148,21 @@ struct FreeSpace {
   }
 };
 
-template <class Space>
+/// A thread takes one element in a whole row of blocks.
+template <class Space, class Shape>
 struct StoreFreeSpace {
+  Shape shape;
   FreeSpace g;
   DenseElements<Space> blocks;
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
-    const DenseShape& shape = g.shape;
-    const int element = static_cast<int>(index % shape.elements());
-    const int block = static_cast<int>(index / shape.elements());
-    const int system = block / shape.sites / shape.sites;
-    const int i = block / shape.sites % shape.sites;
-    const int j = block % shape.sites;
-    if (j < shape.passive) return;  // nothing comes from there
-    blocks.set(shape.at(system, i, j), element / shape.size, element % shape.size,
-               g(system, i, j, element));
+    const int row = static_cast<int>(index % shape.elements()) / shape.size;
+    const int column = static_cast<int>(index % shape.size);
+    const int site = static_cast<int>(index / shape.elements());
+    const int system = site / shape.sites;
+    const int i = site % shape.sites;
+    for (int j = 0; j < shape.in_row(i); ++j)
+      blocks.set(shape.at(system, i, j), row, column, g(shape, system, i, j, row, column));
   }
 };
 

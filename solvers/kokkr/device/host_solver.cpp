@@ -144,7 +144,7 @@ SolveReport HostSolver::solve(const CallerValues& values, const SolveOptions& op
     if (batches() > 1) plan(batch);
     set(System::Part::b, values.b, values.b_order, shape_.b, b_blocks_);
     if (options.use_guess) set(System::Part::x, values.x, values.x_order, shape_.x, x_blocks_);
-    const SolveReport some = check_and_solve(system_->engine(Rounding::never), options);
+    const SolveReport some = check_and_solve(system_->engine(Rounding::never, 0), options);
     const std::vector<Scalar> found = system_->solution(first_numbers(count(x_blocks_)));
     for (std::size_t k = 0; k < x_blocks_.size(); ++k)
       write(staged.empty() ? values.x : staged.data(), values.x_order, shape_.x, x_blocks_[k],

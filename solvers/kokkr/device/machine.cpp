@@ -19,7 +19,7 @@ Capacity limited(Capacity capacity, double max_bytes) {
   return capacity;
 }
 
-/// One lane loads batches, while the other solves them.
+/// One lane loads batches, while the others solve them.
 template <class Real, class Space>
 class KokkosMachine final : public Machine {
  public:
@@ -30,11 +30,12 @@ class KokkosMachine final : public Machine {
                 Tile wanted)
       : tile(choose_tile<Real, Space>(wanted)),
         loading{new_stream(space, Priority::urgent), {}},
-        solving{new_stream(space), {}},
         courier(*loading.space, turns),
         resident_rows(*loading.space, courier, limited(capacity, max_bytes).memory.row_bytes()),
         capacity_(limited(capacity, max_bytes)),
-        spare_bytes_(capacity.memory.dense_bytes()) {}
+        spare_bytes_(capacity.memory.dense_bytes()) {
+    for (Lane<Space>& lane : solving) lane.space = new_stream(space);
+  }
 
   std::unique_ptr<System> new_system(const MatrixShape& a) override;
 
@@ -85,7 +86,8 @@ class KokkosMachine final : public Machine {
   }
 
   Tile tile;
-  Lane<Space> loading, solving;
+  Lane<Space> loading;
+  std::array<Lane<Space>, most_lanes> solving;
   Courier<Space> courier;
   ResidentRows<Space> resident_rows;
 
@@ -118,7 +120,7 @@ class KokkosSystem final : public System {
     if (part == Part::a)
       return machine_.fill(Access::storage(a_), Operand::matrix, a_.block_size(), a_.block_size(),
                            make);
-    if (part == Part::x) engine(Rounding::never);
+    if (part == Part::x) engine(Rounding::never, 0);
     const Vector& vector = part == Part::b ? batch_->b : *batch_->x;
     machine_.fill(Access::storage(vector), Operand::vector, vector.block_rows(),
                   vector.block_columns(), make);
@@ -137,10 +139,11 @@ class KokkosSystem final : public System {
     assembly.build_wall(batch_->diagonal->elements());
   }
 
-  Engine& engine(Rounding rounding) override {
+  Engine& engine(Rounding rounding, int lane) override {
     if (batch_->engine) return *batch_->engine;
-    const Recycler::Use use(machine_.solving.arrays);
-    const Space& space = *machine_.solving.space;
+    lane_ = &machine_.solving.at(lane);
+    const Recycler::Use use(lane_->arrays);
+    const Space& space = *lane_->space;
     batch_->x = new_vector(space, batch_->plan.vector);
     batch_->engine = DeviceEngine<Real, Space>::make(space, batch_->plan, Initial::any);
     batch_->engine->expect(batch_->spread);
@@ -151,8 +154,8 @@ class KokkosSystem final : public System {
   }
 
   std::vector<Scalar> solution(const std::vector<int>& blocks) override {
-    const Recycler::Use use(machine_.solving.arrays);
-    const auto values = Access::storage(*batch_->x).to_host(*machine_.solving.space, blocks);
+    const Recycler::Use use(lane_->arrays);
+    const auto values = Access::storage(*batch_->x).to_host(*lane_->space, blocks);
     return {values.begin(), values.end()};
   }
 
@@ -174,6 +177,7 @@ class KokkosSystem final : public System {
   }
 
   KokkosMachine<Real, Space>& machine_;
+  Lane<Space>* lane_ = nullptr;  // of the engine
   BlockMatrix<Real, Space> a_;
   std::unique_ptr<Sources> batch_;
 };

@@ -37,8 +37,8 @@ class System {
   virtual void assemble(const Dyson& dyson, bool absorbs) = 0;
 
   /// Takes the memory of X and the work vectors, which a batch that waits does not hold. The first
-  /// call decides on the rounding.
-  virtual Engine& engine(Rounding rounding) = 0;
+  /// call decides on the rounding and the lane. Systems in different lanes may be solved at once.
+  virtual Engine& engine(Rounding rounding, int lane) = 0;
 
   /// These blocks of X, as [block][row][column].
   virtual std::vector<Scalar> solution(const std::vector<int>& blocks) = 0;

@@ -13,7 +13,7 @@ struct Capacity {
   bool loads_beside;   // another thread may load a batch while one is solved
 
   /// That are on the device at one time.
-  int systems() const { return loads_beside ? batches_on_gpu : 1; }
+  int systems(int lanes) const { return lanes + (loads_beside ? waiting_batches : 0); }
 };
 
 /// A CPU gains from its caches. Its one memory has a part for the batch, and a part for the rows,

@@ -250,8 +250,8 @@ MeshMean BlochSolver::mean(const BlochMatrix& matrix, const std::vector<Scalar>&
 
 int BlochSolver::most_systems(const DenseSolver& device, const LatticeSum& sum) const {
   constexpr double spare = 1.1;  // other k may have more
-  return device.most_systems(geometry_.options.lmax, geometry_.structure.sites(),
-                             spare * count(sum.as_dense(Vector3{0, 0, 0}).plane_waves));
+  return device.most_points(geometry_.options.lmax, geometry_.structure.sites(),
+                            spare * count(sum.as_dense(Vector3{0, 0, 0}).plane_waves));
 }
 
 bool BlochSolver::takes(const DenseSolver& device, const LatticeSum& sum) const {

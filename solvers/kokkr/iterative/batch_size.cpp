@@ -71,28 +71,37 @@ BatchLimits::BatchLimits(const Structure& structure, const GreenOptions& options
       block_bytes_(block_bytes(options)),
       host_bytes_(machine.capacity().memory.host_bytes() / 2) {  // half for plans, half for rows
   const Capacity capacity = machine.capacity();
-  const int systems = capacity.systems();
   const int size = options.block_size();
   const double device = capacity.memory.device_bytes();
   const double on_device =
-      zone_ * solver_bytes(machine.stored_bytes(size, size), size, systems * pairs_);
+      zone_ * solver_bytes(machine.stored_bytes(size, size), size, capacity.systems(1) * pairs_);
   const double on_host = plan_bytes(structure, options) + result_bytes(structure, options);
   const int k_points = most_k_points(options, structure.sites());
   require_memory(k_points * on_device, device, "one zone");
   require_memory(k_points * on_host, host_bytes_, "the plan of one zone");
   require_host_memory(cluster_bytes(options), "one screening cluster");
 
-  const double fitting = std::min(
-      {share_of_vectors * device / on_device, host_bytes_ / on_host, max_pairs / (zone_ * pairs_)});
-  columns_ = std::min(fitting, capacity.ample_bytes / (mean_share * on_device));
-  sources_ = static_cast<int>(std::clamp<double>(
-      std::min(fitting, std::max(columns_, wanted_sources)) / k_points, 1, count(options.sources)));
-  const double vectors = std::max(columns_, 1.0 * sources_ * k_points) * on_device;
+  const double ample = capacity.ample_bytes / (mean_share * on_device);
+  const double one_operator = k_points * (zone_ + 1) * pairs_;
+  // Returns whether memory is no constraint worth speaking of.
+  const auto divide_among = [&](int lanes) {
+    lanes_ = lanes;
+    const double in_lane = share_of_vectors * device / lanes / on_device;
+    const double fitting = std::min({in_lane, host_bytes_ / on_host, max_pairs / (zone_ * pairs_)});
+    columns_ = std::min(fitting, ample);
+    sources_ = static_cast<int>(
+        std::clamp<double>(std::min(fitting, std::max(columns_, wanted_sources)) / k_points, 1,
+                           count(options.sources)));
+    const double vectors = lanes * std::max(columns_, 1.0 * sources_ * k_points) * on_device;
 
-  const double room = (device - vectors) / machine.stored_bytes(size, size);
-  const double copies = systems + most_rounded_share;
-  can_round_ = may_round(options) && copies * k_points * (zone_ + 1) * pairs_ <= room;
-  stored_blocks_ = std::min(room / (can_round_ ? copies : systems), max_pairs);
+    const double room = (device - vectors) / machine.stored_bytes(size, size);
+    const double copies = capacity.systems(lanes) + lanes * most_rounded_share;
+    can_round_ = may_round(options) && copies * one_operator <= room;
+    stored_blocks_ = std::min(room / (can_round_ ? copies : capacity.systems(lanes)), max_pairs);
+    return in_lane >= std::max(ample / 2, wanted_sources * k_points) &&
+           2 * copies * one_operator <= room;
+  };
+  if (!capacity.loads_beside || !divide_among(most_lanes)) divide_among(1);
 }
 
 double BatchLimits::members(int sources, double stencils) const {

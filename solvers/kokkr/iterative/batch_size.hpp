@@ -16,6 +16,9 @@ class BatchLimits {
 
   int sources() const { return sources_; }
 
+  /// How many batches may be solved at once.
+  int lanes() const { return lanes_; }
+
   /// Of A and B. How many a batch has shows only when it is planned: a crystal has few.
   double stored_blocks() const { return stored_blocks_; }
 
@@ -30,9 +33,9 @@ class BatchLimits {
 
  private:
   double zone_, pairs_, block_bytes_, host_bytes_;
-  double columns_, stored_blocks_;
-  int sources_;
-  bool can_round_;
+  double columns_ = 0, stored_blocks_ = 0;
+  int sources_ = 1, lanes_ = 1;
+  bool can_round_ = false;
 };
 
 /// Throws a ResourceError unless the host can plan all sources as one batch.

@@ -29,7 +29,7 @@ struct Solved {
 };
 
 /// Unloads it too. `progress` gets the part of it that seems done, and may end it by an exception.
-Solved solve_job(const Call& call, Job& job, const std::function<void(double)>& progress);
+Solved solve_job(const Call& call, Job& job, int lane, const std::function<void(double)>& progress);
 
 /// Sums the k-points of each point and source.
 Records to_records(const Call& call, const Job& job, const Solved& solved);

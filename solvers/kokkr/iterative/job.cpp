@@ -130,14 +130,14 @@ void load_job(Job& job, Machine& machine, const GreenOptions& options) {
   job.constants = job.dyson.constants();
 }
 
-Solved solve_job(const Call& call, Job& job, const std::function<void(double)>& progress) {
+Solved solve_job(const Call& call, Job& job, int lane,
+                 const std::function<void(double)>& progress) {
   const GreenOptions& options = call.plan.geometry.options;
   const double accuracy = call.request.refinement.accuracy;
   const bool rounds =
       call.limits.can_round() && rounding_pays(call.request.energies.points, accuracy);
-  Engine& engine = job.system->engine(!rounds             ? Rounding::never
-                                      : may_thin(options) ? Rounding::thinned
-                                                          : Rounding::allowed);
+  const Rounding rounding = may_thin(options) ? Rounding::thinned : Rounding::allowed;
+  Engine& engine = job.system->engine(rounds ? rounding : Rounding::never, lane);
   Solved solved{iterate(options, accuracy, engine, job.constants, progress),
                 engine.diagonal_forms(), job.system->solution(job.dyson.needed_blocks())};
   job.system.reset();

@@ -16,16 +16,18 @@ class Pipeline {
         setting_(setting),
         store_(call.request.store),
         effort_(call.request.effort),
+        lanes_(setting.placement.turns != nullptr ? 1 : call.limits.lanes()),
         update_(call, mailbox),
         feeder_(
             call, std::move(passes), update_, [this] { check(); }, adoption()) {}
 
   void run() {
     if (!setting_.machine->capacity().loads_beside) {
-      while (std::optional<Job> job = feeder_.next(call_.limits)) solve(loaded(std::move(*job)));
+      while (std::optional<Job> job = feeder_.next(call_.limits)) solve(loaded(std::move(*job)), 0);
       return;
     }
     std::vector<Crew::Task> tasks{[&] { drive(); }, [&] { plan(); }, [&] { load(); }};
+    for (int lane = 1; lane < lanes_; ++lane) tasks.emplace_back([&, lane] { drive_beside(lane); });
     if (setting_.helper != nullptr) tasks.emplace_back([&] { help(); });
     crew_.run(tasks);
     keeping_.finish();
@@ -50,19 +52,21 @@ class Pipeline {
     return job;
   }
 
-  void solve(Job job) {
+  /// The first lane has the caller's thread, which alone tells of the progress.
+  void solve(Job job, int lane) {
     std::optional<Phases::Activity> activity(std::in_place, setting_.phases, "wait_for_gpu");
     GpuTurns* turns = setting_.placement.turns;
     std::optional<HeldTurn> turn(std::in_place, turns != nullptr ? &turns->kernels : nullptr);
     activity.emplace(setting_.phases, "solve");
     const Stopwatch watch;
-    Solved solved = solve_job(call_, job, [&](double share) {
+    Solved solved = solve_job(call_, job, lane, [&](double share) {
       check();
-      call_.request.progress((done_ + share * job.cost) / call_.work.cost);
+      if (lane == 0) call_.request.progress((done_ + share * job.cost) / call_.work.cost);
     });
     turn.reset();
     activity.emplace(setting_.phases, "checkpoint");
-    note(Share::Side::worker, solved, job.cost, watch.seconds());
+    note(Share::Side::worker, solved, job.cost, watch.seconds() / lanes_);
+    const std::lock_guard lock(keeping_mutex_);
     keeping_.start([this, job = std::move(job), solved = std::move(solved)] { keep(job, solved); });
   }
 
@@ -81,14 +85,19 @@ class Pipeline {
     store_.add(std::move(records));
   }
 
-  // Each of these four has a thread.
+  // Each of these has a thread.
 
   void drive() {
     const auto take = [&] {
       const Phases::Activity waiting(setting_.phases, "wait_for_batch");
       return for_gpu_.take();
     };
-    while (std::optional<Job> job = take()) solve(std::move(*job));
+    while (std::optional<Job> job = take()) solve(std::move(*job), 0);
+  }
+
+  void drive_beside(int lane) {
+    setting_.machine->adopt_thread(HostThreads::Niceness::driver);
+    while (std::optional<Job> job = for_gpu_.take_surplus()) solve(std::move(*job), lane);
   }
 
   void load() {
@@ -122,7 +131,7 @@ class Pipeline {
       const Phases::Activity helping(setting_.phases, "solve_on_cpu");
       const Stopwatch watch;
       load_job(*job, *setting_.helper, options_);
-      const Solved solved = solve_job(call_, *job, [&](double /*share*/) { check_crew(); });
+      const Solved solved = solve_job(call_, *job, 0, [&](double /*share*/) { check_crew(); });
       note(Share::Side::helper, solved, job->cost, watch.seconds());
       keep(*job, solved);
     }
@@ -138,13 +147,14 @@ class Pipeline {
   const Setting& setting_;
   RecordStore& store_;
   GreenEffort& effort_;
+  int lanes_;  // ranks that share a GPU fill each other's gaps
   OperatorUpdate update_;
   Feeder feeder_;
   Crew crew_;
   Handover<Job> for_gpu_{[this] { check(); }};
   Handover<Job> planned_{[this] { check_crew(); }}, for_helper_{[this] { check_crew(); }};
   Share share_;
-  std::mutex effort_mutex_, store_mutex_;
+  std::mutex effort_mutex_, keeping_mutex_, store_mutex_;
   std::atomic<double> done_ = 0;
   std::atomic<int> batches_ = effort_.batches;
   Errands keeping_{adoption()};  // last, so that even after a stop all that was solved is kept

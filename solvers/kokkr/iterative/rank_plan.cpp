@@ -35,9 +35,9 @@ std::shared_ptr<PlannedBatch> RankPlan::plan_batch(Interval range, int members,
   });
   found_zones += range.size();
   ++planned_batches;
-  return std::make_shared<PlannedBatch>(
-      PlannedBatch{make_batch(geometry, timetable.clusters, zones, members, std::move(columns)),
-                   std::move(chosen), std::move(zone_sites)});
+  return std::make_shared<PlannedBatch>(PlannedBatch{
+      make_batch(geometry, timetable.clusters, zones, members, std::move(columns), for_each),
+      std::move(chosen), std::move(zone_sites)});
 }
 
 std::shared_ptr<PlannedBatch> RankPlan::kept_batch(Interval range, int members,

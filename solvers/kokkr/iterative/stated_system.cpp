@@ -23,7 +23,7 @@ StatedSystem state_system(const Geometry& geometry, const Potentials& potentials
   clusters.add(sites, for_each);
 
   const int size = geometry.options.block_size();
-  const Batch batch = make_batch(geometry, clusters, zones, 1, columns);
+  const Batch batch = make_batch(geometry, clusters, zones, 1, columns, for_each);
   HostBlocks a{batch.a, size, size, {}};
   HostBlocks b{batch.b, size, size, {}};
   require_host_memory(3.0 * sizeof(Scalar) * static_cast<double>(a.index(batch.a.blocks())),

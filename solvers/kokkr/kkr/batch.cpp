@@ -49,8 +49,11 @@ struct SameStencil {
 
 class Planner {
  public:
-  Planner(const Geometry& geometry, const Clusters& clusters, const std::vector<Zone>& zones)
-      : zones_(zones), links_(geometry, clusters, zones), parities_(parities(geometry.options)) {}
+  Planner(const Geometry& geometry, const Clusters& clusters, const std::vector<Zone>& zones,
+          const ForEach& for_each)
+      : zones_(zones),
+        links_(geometry, clusters, zones, for_each),
+        parities_(parities(geometry.options)) {}
 
   Batch plan(int members, std::vector<Batch::Column> columns) {
     const BlockPattern x = plan_x(columns);
@@ -181,8 +184,8 @@ class Planner {
 }  // namespace
 
 Batch make_batch(const Geometry& geometry, const Clusters& clusters, const std::vector<Zone>& zones,
-                 int members, std::vector<Batch::Column> columns) {
-  return Planner(geometry, clusters, zones).plan(members, std::move(columns));
+                 int members, std::vector<Batch::Column> columns, const ForEach& for_each) {
+  return Planner(geometry, clusters, zones, for_each).plan(members, std::move(columns));
 }
 
 }  // namespace kokkr::detail

@@ -37,7 +37,8 @@ class Links {
     Coupling coupling;
   };
 
-  Links(const Geometry& geometry, const Clusters& clusters, const std::vector<Zone>& zones);
+  Links(const Geometry& geometry, const Clusters& clusters, const std::vector<Zone>& zones,
+        const ForEach& for_each);
 
   /// They lie along a space-filling curve.
   int atoms() const { return count(links_); }
@@ -121,6 +122,6 @@ struct Batch {
 };
 
 Batch make_batch(const Geometry& geometry, const Clusters& clusters, const std::vector<Zone>& zones,
-                 int members, std::vector<Batch::Column> columns);
+                 int members, std::vector<Batch::Column> columns, const ForEach& for_each);
 
 }  // namespace kokkr::detail

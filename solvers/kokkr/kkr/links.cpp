@@ -30,7 +30,8 @@ std::size_t Links::HashImage::operator()(const Image& image) const {
   return hash;
 }
 
-Links::Links(const Geometry& geometry, const Clusters& clusters, const std::vector<Zone>& zones)
+Links::Links(const Geometry& geometry, const Clusters& clusters, const std::vector<Zone>& zones,
+             const ForEach& for_each)
     : periodic_(geometry.options.sums_k_points()) {
   const std::vector<Image> images = number_atoms(geometry.structure, zones);
   std::unordered_map<int, int> type_numbers;
@@ -59,7 +60,7 @@ Links::Links(const Geometry& geometry, const Clusters& clusters, const std::vect
       links_[centre].push_back({other, {near, far, opposite(away)}});
     }
   }
-  for (std::vector<Link>& row : links_) merge_halves(row);
+  for_each(atoms(), [&](int atom) { merge_halves(links_[atom]); });
 }
 
 std::vector<Image> Links::number_atoms(const Structure& structure, const std::vector<Zone>& zones) {

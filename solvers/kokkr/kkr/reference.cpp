@@ -1,3 +1,4 @@
+#include <future>
 #include <set>
 
 #include <kokkr/base/memory.hpp>
@@ -46,18 +47,13 @@ Screened collect(const ClusterShape& shape, int lmax, const BlockAt& block_at) {
   return {std::make_shared<const std::vector<Scalar>>(std::move(green)), std::move(leak)};
 }
 
-/// The centre comes last. The sites outside come first, after spare ones far away that make up the
-/// number. Neither has a t.
+/// Spare sites far away make up the number.
 DenseCluster as_dense(const ClusterShape& shape, int sites, const BarrierTable& table, int energy) {
   constexpr double far_away = 1000;
-  DenseCluster cluster{
-      {shape.places(), table.t_of_rows({shape.barriers.rbegin(), shape.barriers.rend()}, energy)},
-      wave_number(table.energies()[energy])};
+  DenseCluster cluster{{shape.places(), table.t_of_rows(shape.barriers, energy)},
+                       wave_number(table.energies()[energy])};
   while (count(cluster.positions) < sites)
     cluster.positions.push_back({far_away + count(cluster.positions), 0, 0});
-  std::reverse(cluster.positions.begin(), cluster.positions.end());
-  const std::size_t size = cluster.t.size() / shape.barriers.size();
-  cluster.t.insert(cluster.t.begin(), (sites - shape.barriers.size()) * size, 0.0);
   return cluster;
 }
 
@@ -92,7 +88,7 @@ std::vector<Screened> ReferenceSystem::screen(const BarrierTable& table, const F
   return all;
 }
 
-// Clusters of about one size go together.
+// Clusters of about one size go together. The host collects some while the device solves the next.
 void ReferenceSystem::solve_on_device(std::vector<Wanted> all, const BarrierTable& table,
                                       const ForEach& for_each) const {
   const auto size_of = [](const Wanted& one) {
@@ -101,24 +97,29 @@ void ReferenceSystem::solve_on_device(std::vector<Wanted> all, const BarrierTabl
   std::sort(all.begin(), all.end(),
             [&](const Wanted& a, const Wanted& b) { return size_of(a) < size_of(b); });
   const std::ptrdiff_t elements = options_.block_elements();
+  std::future<void> collecting;
   for (auto next = all.begin(); next != all.end();) {
     const auto end = std::partition_point(
         next, all.end(), [&](const Wanted& one) { return size_of(one) <= 1.2 * size_of(*next); });
-    const int most = device_->most_systems(options_.lmax, size_of(end[-1]));
-    if (most == 0) return;
+    const int most = device_->most_clusters(options_.lmax, size_of(end[-1]));
+    if (most == 0) break;
     std::vector<DenseCluster> some(even_part(static_cast<int>(end - next), most));
     const int sites = size_of(next[count(some) - 1]);
     for_each(count(some),
              [&](int k) { some[k] = as_dense(*next[k].shape, sites, table, next[k].energy); });
-    const DenseBlocks found = device_->last_columns(options_.lmax, some);
-    for_each(count(some), [&](int k) {
-      if (!found.holds(k)) return;
-      *next[k].screened = collect(*next[k].shape, options_.lmax, [&](int site) {
-        return &found.values[((k + 1) * sites - 1 - site) * elements];
+    const DenseBlocks found = device_->first_columns(options_.lmax, some);
+    if (collecting.valid()) collecting.get();
+    collecting = std::async(std::launch::async, [this, &for_each, found, next, sites, elements] {
+      for_each(count(found.residuals), [&](int k) {
+        if (!found.holds(k)) return;
+        *next[k].screened = collect(*next[k].shape, options_.lmax, [&](int site) {
+          return &found.values[(k * sites + site) * elements];
+        });
       });
     });
     next += count(some);
   }
+  if (collecting.valid()) collecting.get();
 }
 
 void ReferenceSystem::solve_on_host(std::vector<Wanted> all, const BarrierTable& table,
