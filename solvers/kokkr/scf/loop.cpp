@@ -13,9 +13,9 @@ constexpr double rough_precision = 0.3, rough_accuracy = 1e-3;
 /// In Ry: the distance from the solution at which the rough iterations end.
 constexpr double near_distance = 1e-3;
 
-/// The solver's accuracy follows that distance, down to this. Its errors are mostly far within it,
-/// and reach the potential with a contour's small weights, so they do not slow the loop.
-constexpr double finest_accuracy = 1e-11;
+/// The solver's accuracy follows that distance. Its errors are mostly a hundredth of it, and reach
+/// the potential with a contour's small weights, so they do not slow the loop.
+constexpr double accuracy_per_distance = 10, finest_accuracy = 1e-11;
 
 /// A contour's points are cheap beside those at the Fermi level, and each one more or less makes a
 /// step in the energy.
@@ -152,8 +152,8 @@ void ScfLoop::plan_next(const CellDensity& density, const OutputPotential& outpu
   const ScfOptions& options = cell_.options;
   input_ = mixer_.next(cell_, density, input_, output.residual);
   const double residual = std::max(output.size, std::abs(density.shift));
-  refinement_.accuracy =
-      std::clamp(mixer_.distance, finest_accuracy, std::max(finest_accuracy, refinement_.accuracy));
+  refinement_.accuracy = std::clamp(accuracy_per_distance * mixer_.distance, finest_accuracy,
+                                    std::max(finest_accuracy, refinement_.accuracy));
 
   const double wanted = options.green.wanted_precision();
   const bool may_end_next = residual < 10 * options.tolerance;
