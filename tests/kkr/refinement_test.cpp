@@ -79,6 +79,17 @@ TEST_F(Refining, GivesEachSourceTheZoneThatItNeeds) {
   EXPECT_THAT(last.own.zones, ElementsAre(330, 330, 700, 140));
 }
 
+TEST_F(Refining, LeavesSmallZonesToAnEnergyThatOnlyAFewSourcesRaiseToAnothers) {
+  const Choices next = refined(geometry, {{{false, 19, 140}, {0}}, {{false, 19, 330}, {1}}},
+                               problem.energies, {{0, 2, 8, 0}, {1, 1, 2, 0}}, world);
+  std::map<int, std::vector<int>> zones;
+  for (const auto& [choice, energies] : next) {
+    for (const int energy : energies) zones[energy] = choice.own.zones;
+  }
+  EXPECT_THAT(zones[0], ElementsAre(140, 140, 700, 140));
+  EXPECT_THAT(zones[1], ElementsAre(330, 700, 330, 330));
+}
+
 TEST_F(Refining, WidensTheClustersOfAFewSourcesAloneUnlessThatFails) {
   const GreenProblem large = well_glass({5, 5, 5}, 1, 1, {});
   const detail::Geometry many(large.structure, open_problem().options);

@@ -177,7 +177,7 @@ double likely_effort(const Geometry& geometry, const Choice& choice, Scalar ener
   if (choice.direct)
     return flops_at_one_k(geometry, energy) * likely_points(geometry.structure, energy) /
            direct_advantage;
-  const double zone = choice.zone_sites > 0 ? choice.zone_sites : likely_zone(energy);
+  const double zone = choice.zone_sites > 0 ? choice.mean_zone() : likely_zone(energy);
   return std::max(1.0, flops_on_zones(geometry, choice, energy, zone));
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <numeric>
 
 #include <kokkr/green/precision.hpp>
 
@@ -16,6 +17,12 @@ struct Choice {
   /// As if all had this one's sizes.
   Choice of_source(int source) const {
     return {direct, own.cluster(source, cluster_sites), own.zone(source, zone_sites)};
+  }
+
+  double mean_zone() const {
+    return own.zones.empty()
+               ? zone_sites
+               : std::accumulate(own.zones.begin(), own.zones.end(), 0.0) / count(own.zones);
   }
 
   auto key() const { return std::tie(direct, cluster_sites, zone_sites, own.zones, own.clusters); }

@@ -16,6 +16,11 @@ std::vector<int> unless_all(const std::vector<double>& sizes, int usual) {
   return {sizes.begin(), sizes.end()};
 }
 
+int smallest_zone(const Choice& choice) {
+  const std::vector<int>& zones = choice.own.zones;
+  return zones.empty() ? choice.zone_sites : *std::min_element(zones.begin(), zones.end());
+}
+
 class Ladder {
  public:
   Ladder(const Geometry& geometry, const Choices& choices, const Energies& energies,
@@ -33,8 +38,9 @@ class Ladder {
     }
   }
 
-  /// The energies go together if they agree in their usual cluster and their largest zone.
-  Choices groups() const {
+  /// The energies go together if they agree in their usual cluster, and in their largest and their
+  /// smallest zone.
+  std::map<std::pair<Choice, int>, std::vector<int>> groups() const {
     constexpr double no_hope = HUGE_VAL;
     std::vector<double> zones(last_.size(), -1);
     for (const auto& [energy, source, had, wanted] : wishes_)
@@ -43,10 +49,11 @@ class Ladder {
     zones = world_.reduce(std::move(zones), Reduction::greatest);
     const std::vector<int> clusters = usual_clusters();
 
-    Choices groups;
+    std::map<std::pair<Choice, int>, std::vector<int>> groups;
     for (int energy = 0; energy < count(last_); ++energy) {
-      if (zones[energy] >= 0 && zones[energy] != no_hope)
-        groups[{false, clusters[energy], static_cast<int>(zones[energy])}].push_back(energy);
+      if (zones[energy] < 0 || zones[energy] == no_hope) continue;
+      const Choice largest{false, clusters[energy], static_cast<int>(zones[energy])};
+      groups[{largest, smallest_zone(*last_[energy])}].push_back(energy);
     }
     return groups;
   }
@@ -114,8 +121,11 @@ Choices refined(const Geometry& geometry, const Choices& choices, const Energies
                 const std::vector<Shortfall>& shortfalls, Communicator& world) {
   const Ladder ladder(geometry, choices, energies, shortfalls, world);
   Choices larger;
-  for (const auto& [group, chosen] : ladder.groups())
-    larger[ladder.with_own_sizes(group, chosen)] = chosen;
+  for (const auto& [group, chosen] : ladder.groups()) {
+    std::vector<int>& joined = larger[ladder.with_own_sizes(group.first, chosen)];
+    joined.insert(joined.end(), chosen.begin(), chosen.end());
+    std::sort(joined.begin(), joined.end());
+  }
   return larger;
 }
 

@@ -1,4 +1,3 @@
-#include <numeric>
 #include <utility>
 
 #include <kokkr/iterative/stage.hpp>
@@ -18,10 +17,7 @@ std::vector<int> owners_of_all(const Geometry& geometry, const Division& divisio
 
 /// Of the largest zone.
 double mean_share(const Choice& choice) {
-  const std::vector<int>& zones = choice.own.zones;
-  return zones.empty()
-             ? 1
-             : std::accumulate(zones.begin(), zones.end(), 0.0) / count(zones) / choice.zone_sites;
+  return choice.own.zones.empty() ? 1 : choice.mean_zone() / choice.zone_sites;
 }
 
 }  // namespace
