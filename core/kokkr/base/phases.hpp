@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <utility>
 
 #include <kokkr/base/numbers.hpp>
 
@@ -47,10 +48,9 @@ class Phases {
   explicit Phases(std::string first) : current_(std::move(first)) {}
 
   void enter(std::string phase) {
-    if (observer_) observer_(current_);
-    add(current_, in_phase_.seconds());
+    if (phase == current_) return;  // an observer may take 20 ms to read a GPU's counter
+    charge_current();
     current_ = std::move(phase);
-    in_phase_ = {};
   }
 
   /// It is told each phase that ends.
@@ -62,7 +62,7 @@ class Phases {
 
   /// While no activity is going on.
   std::map<std::string, double>& seconds() {
-    enter(current_);
+    charge_current();
     return seconds_;
   }
 
@@ -72,9 +72,10 @@ class Phases {
     Stopwatch since;
   };
 
-  void add(const std::string& name, double seconds) {
+  void charge_current() {
+    if (observer_) observer_(current_);
     const std::lock_guard<std::mutex> lock(mutex_);
-    seconds_[name] += seconds;
+    seconds_[current_] += std::exchange(in_phase_, {}).seconds();
   }
 
   std::string current_;

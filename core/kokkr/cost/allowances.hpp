@@ -80,8 +80,8 @@ constexpr double device_cluster_bytes(double stored_bytes, int lmax, double site
 
 /// As many as fit the `bytes`, but no more than keep a GPU busy.
 constexpr int dense_systems(double bytes, double each, int sites) {
-  constexpr double ample_sites = 24000;
-  constexpr double ample_bytes = 8e9;
+  constexpr double ample_sites = 12000;
+  constexpr double ample_bytes = 4e9;
   return static_cast<int>(
       std::min(bytes / each, std::max(1.0, std::min(ample_sites / sites, ample_bytes / each))));
 }
