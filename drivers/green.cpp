@@ -193,9 +193,8 @@ class GreenRun {
                                 {"batches", sums[3]},
                                 {"ranks", world_.size()},
                                 {"groups", solver_->groups()}});
-    // Its arrays are kept until the end.
     run_.report.figures["gpu_bytes"] = world_.reduce(
-        std::round(detail::used_gpu_bytes() / placement.sharers), Reduction::greatest);
+        std::round(detail::peak_gpu_bytes() / placement.sharers), Reduction::greatest);
   }
 
   detail::GreenSummary write_results() {

@@ -70,7 +70,7 @@ class Calibrator {
     fit_.start_seconds = run_.phases.seconds()["start"];
     try_out(sweep_problems(lmax_, 0, *machine)[2], machine);
     fit_.idle_bytes = detail::peak_host_bytes();
-    fit_.idle_gpu_bytes = detail::used_gpu_bytes() / placement_.sharers;
+    fit_.idle_gpu_bytes = detail::peak_gpu_bytes() / placement_.sharers;
     model_.fit = fit_;
   }
 

@@ -1,4 +1,5 @@
 // The one file of the library that calls the CUDA runtime.
+#include <mutex>
 #include <set>
 
 #include <sched.h>
@@ -118,9 +119,12 @@ std::string gpu_uuid() {
   return digits;
 }
 
-double used_gpu_bytes() {
+double peak_gpu_bytes() {
+  static std::mutex guard;
+  static double peak = 0;
   const auto [free, total] = gpu_memory();
-  return total - free;
+  const std::lock_guard lock(guard);
+  return peak = std::max(peak, total - free);
 }
 #else
 int visible_gpus() { return 0; }
@@ -128,7 +132,7 @@ int visible_gpus() { return 0; }
 std::string gpu_address() { return {}; }
 std::string gpu_uuid() { return {}; }
 
-double used_gpu_bytes() { return 0; }
+double peak_gpu_bytes() { return 0; }
 #endif
 
 MemoryBudget memory_budget(int sharers, int node_ranks) {

@@ -44,7 +44,8 @@ std::string gpu_address();
 /// Of Kokkos' GPU. Unlike the address, it tells the MIG slices of one card apart.
 std::string gpu_uuid();
 
-/// By all its processes; 0 without one.
-double used_gpu_bytes();
+/// The most that any call has found in use, by all the GPU's processes; 0 without one. Whoever
+/// frees much calls it first.
+double peak_gpu_bytes();
 
 }  // namespace kokkr::detail

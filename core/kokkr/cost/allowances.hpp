@@ -81,9 +81,10 @@ constexpr double device_cluster_bytes(double stored_bytes, int lmax, double site
 /// As many as fit the `bytes`, but no more than keep a GPU busy.
 constexpr int dense_systems(double bytes, double each, int sites) {
   constexpr double ample_sites = 12000;
-  constexpr double ample_bytes = 4e9;
-  return static_cast<int>(
-      std::min(bytes / each, std::max(1.0, std::min(ample_sites / sites, ample_bytes / each))));
+  constexpr double ample_systems = 300;  // some kernels give each system one team
+  constexpr double ample_bytes = 8e9;
+  const double ample = std::min(std::max(ample_sites / sites, ample_systems), ample_bytes / each);
+  return static_cast<int>(std::min(bytes / each, std::max(1.0, ample)));
 }
 
 /// On the host while a batch is planned, for each block of A.

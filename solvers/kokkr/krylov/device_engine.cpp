@@ -2,6 +2,7 @@
 #include <limits>
 #include <utility>
 
+#include <kokkr/base/device.hpp>
 #include <kokkr/base/error.hpp>
 #include <kokkr/krylov/checks.hpp>
 #include <kokkr/krylov/device_engine.hpp>
@@ -117,6 +118,7 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
   bool rounds() const override { return rounded_.has_value(); }
 
   void stop_rounding() override {
+    if constexpr (!on_host<Space>) peak_gpu_bytes();
     rounded_.reset();
     if (recycler_ != nullptr) recycler_->forget();  // so that the two sets of vectors never add up
     workspace_.add_directions(work_vectors_);
