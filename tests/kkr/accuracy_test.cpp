@@ -127,6 +127,16 @@ TEST(Accuracy, TakesLittleMoreThanHalfTheApplicationsOfTfqmr) {
   }
 }
 
+TEST(Scaling, GivesThePlainEquationsBlockInADBandForAFractionOfItsApplications) {
+  GreenProblem problem = copper(381, {{0.65, 0.016}});
+  const GreenResults scaled = green(problem);
+  problem.options.tolerance = 1e-4;  // about the residual at which the first ends
+  const GreenResults plain = green(problem);
+  EXPECT_LT(distance(scaled.green, plain.green), 1e-6);
+  EXPECT_NEAR(scaled.dos_error[0] / plain.dos_error[0], 1, 0.01);
+  EXPECT_LT(scaled.applications[0], 0.7 * plain.applications[0]);
+}
+
 TEST(Accuracy, HoldsWithAWideClusterThinnedWithinAbsorbingWallsAlone) {
   for (const Wall wall : {Wall::absorbing, Wall::hard}) {
     GreenProblem problem = copper(135, {{0.3, 0.1}});

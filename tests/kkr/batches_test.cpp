@@ -173,6 +173,18 @@ TEST(Batches, ReachOneOfTwoTakersEachAndTheFirstIfItWaits) {
   EXPECT_EQ(all, detail::first_numbers(500));
 }
 
+TEST(Batches, ThatAreSolvedAtOnceCountTheirSecondsOnce) {
+  detail::Phases phases("compute");
+  {
+    const detail::Phases::Activity first(phases, "solve");
+    const detail::Phases::Activity second(phases, "solve");
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  const std::map<std::string, double> seconds = phases.seconds();
+  EXPECT_GT(seconds.at("solve"), 0);
+  EXPECT_LE(seconds.at("solve"), seconds.at("compute"));
+}
+
 /// A helper takes batches only from a machine that is behind.
 GreenResults with_helper(const GreenProblem& problem, detail::Machine& machine,
                          SmallMachine& helper) {
