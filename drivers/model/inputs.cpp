@@ -3,6 +3,7 @@
 #include <kokkr/green/choice.hpp>
 #include <kokkr/input/commands.hpp>
 #include <kokkr/input/input.hpp>
+#include <kokkr/kkr/barriers.hpp>
 #include <kokkr/kkr/contour.hpp>
 #include <kokkr/kkr/overlap.hpp>
 #include <kokkr/kkr/points.hpp>
@@ -36,10 +37,8 @@ double fitting_seconds(const GreenProblem& problem) {
   const detail::Geometry geometry(problem.structure, problem.options);
   const detail::Stopwatch watch;
   for (const auto& [choice, chosen] : choices_of(geometry, problem)) {
-    const Screening screening = detail::with_choice(geometry, choice).screening;
-    if (!screening.is_fitted()) continue;
-    for (const int energy : chosen)
-      geometry.barrier_fit(screening.cluster_sites.value()).at(problem.energies.points[energy]);
+    detail::fit_barriers(geometry, detail::with_choice(geometry, choice).screening,
+                         problem.energies.points, chosen);
   }
   return watch.seconds();
 }

@@ -30,6 +30,12 @@ struct CellLayout {
   KOKKOS_FUNCTION int last_column(int system, int i) const { return at(system, sites, i); }
   KOKKOS_FUNCTION int own(int system, int i) const { return at(system, sites + 1, i); }
 
+  /// The i for which stage k needs C_ik, and an element of that.
+  KOKKOS_FUNCTION int in_stage(int /*k*/) const { return sites; }
+  KOKKOS_FUNCTION ElementPlace column_element(int system, int i, int k, int row, int column) const {
+    return {in_column(system, i, k), row, column};
+  }
+
   /// C_ik tau_k, among the left factors.
   KOKKOS_FUNCTION int scattered(int system, int i, int k) const {
     return (system * sites + i) * sites + k;
@@ -79,25 +85,6 @@ struct CellStage {
   }
 };
 
-/// C_ik tau_k.
-template <class Space>
-struct ScatterColumn {
-  CellLayout shape;
-  int k;
-  DenseElements<Space> blocks, scattered;
-  const DenseValue* taus;
-
-  KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
-    const ProductPart part(shape.size, index);
-    const int system = part.block / shape.sites;
-    const int from = shape.in_column(system, part.block % shape.sites, k);
-    const int to = shape.scattered(system, part.block % shape.sites, k);
-    part.multiply([&](int c) { return blocks.get(from, part.row, c); },
-                  taus + std::ptrdiff_t{system} * shape.elements(),
-                  [&](int column, DenseValue sum) { scattered.set(to, part.row, column, sum); });
-  }
-};
-
 /// Turns `blocks` from g into the diagonal and the last column of G.
 template <class Space>
 void eliminate(const Space& space, Tile tile, const CellLayout& shape, const DenseValue* t,
@@ -108,17 +95,11 @@ void eliminate(const Space& space, Tile tile, const CellLayout& shape, const Den
                                               Initial::any);
   const std::ptrdiff_t one_each = std::ptrdiff_t{shape.systems} * shape.elements();
   const auto taus = uninitialized<DenseValue>(space, "kokkr::dense::taus", 2 * one_each);
-  const std::ptrdiff_t parts = std::ptrdiff_t{shape.systems} * ProductPart::in_block(shape.size);
-  const int tasks = CellStage{shape, 0}.tasks();
-  const StageRunner<Space> runner(space, tile, shape.size, scattered, blocks, tasks, n);
+  const StageRunner<Space> runner(space, tile, shape.size, scattered, blocks,
+                                  CellStage{shape, 0}.tasks(), n);
   for (int k = 0; k < n; ++k) {
-    FindTau<Space, CellLayout>{shape, k,           {blocks.elements()},
-                               t,     taus.data(), taus.data() + one_each}
-        .launch(space);
-    Kokkos::parallel_for(
-        "kokkr::dense::scatter_column", Range<Space>(space, 0, n * parts),
-        ScatterColumn<Space>{shape, k, {blocks.elements()}, {scattered.elements()}, taus.data()});
-    runner.run(CellStage{shape, k + 1}, tasks);
+    switch_on(space, shape, k, t, blocks, scattered, taus.data(), taus.data() + one_each);
+    runner.run(CellStage{shape, k + 1});
   }
   fence(space);
 }

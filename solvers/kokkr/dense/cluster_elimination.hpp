@@ -23,6 +23,11 @@ struct ClusterLayout {
   }
   /// Among the waves.
   KOKKOS_FUNCTION std::ptrdiff_t pair(int system, int i, int j) const { return at(system, i, j); }
+  /// The i for which stage k needs C_ik, and an element of that.
+  KOKKOS_FUNCTION static int in_stage(int k) { return k; }
+  KOKKOS_FUNCTION ElementPlace column_element(int system, int i, int k, int row, int column) const {
+    return {at(system, k, i), column, row};
+  }
   /// For i < k: C_ik tau_k, among the left factors.
   KOKKOS_FUNCTION int scattered(int system, int i, int k) const {
     return system * triangle(scatterers) + triangle(k) + i;
@@ -45,41 +50,17 @@ struct ClusterStage {
   }
 };
 
-/// R_ki^T tau_k.
-template <class Space>
-struct ScatterRow {
-  ClusterLayout shape;
-  int k;
-  DenseElements<Space> blocks, scattered;
-  const DenseValue* taus;
-
-  KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
-    const ProductPart part(shape.size, index);
-    const int system = part.block / k;
-    const int from = shape.at(system, k, part.block % k);
-    const int to = shape.scattered(system, part.block % k, k);
-    part.multiply([&](int c) { return blocks.get(from, c, part.row); },
-                  taus + std::ptrdiff_t{system} * shape.elements(),
-                  [&](int column, DenseValue sum) { scattered.set(to, part.row, column, sum); });
-  }
-};
-
 /// A team finds a system's G_i0 = R_i0 + the sum over k <= i of R_ik t_k G_k0. Once the terms
 /// before k are in, tau_k turns the block of site k into t_k G_k0.
 template <class Space>
 struct SubstituteBack {
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<256, 3>, LightKernel>;
+  using Policy = SystemTeams<Space, 3>;
 
   ClusterLayout shape;
   DenseElements<Space> blocks;
   const DenseValue* taus;  // [site][system][L][L']
   DenseValue* spares;      // [system][L][L']
   DenseValue* columns;     // [system][site][L][L']
-
-  void launch(const Space& space) const {
-    Kokkos::parallel_for("kokkr::dense::substitute_back",
-                         Policy(space, shape.systems, on_host<Space> ? 1 : 256), *this);
-  }
 
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
     const int system = team.league_rank();
@@ -121,20 +102,15 @@ Array<DenseValue, Space> eliminate(const Space& space, Tile tile, const ClusterL
   const std::ptrdiff_t one_each = std::ptrdiff_t{shape.systems} * shape.elements();
   const auto taus = uninitialized<DenseValue>(space, "kokkr::dense::taus", (n + 1) * one_each);
   DenseValue* spares = taus.data() + n * one_each;
-  const std::ptrdiff_t parts = std::ptrdiff_t{shape.systems} * ProductPart::in_block(shape.size);
   const StageRunner<Space> runner(space, tile, shape.size, scattered, blocks, shape.systems * n, n);
   for (int k = n - 1; k >= 0; --k) {
-    DenseValue* tau = taus.data() + k * one_each;
-    const ClusterStage stage{shape, k};
-    if (k < n - 1) runner.run(stage, stage.tasks());
-    FindTau<Space, ClusterLayout>{shape, k, {blocks.elements()}, t, tau, spares}.launch(space);
-    Kokkos::parallel_for(
-        "kokkr::dense::scatter_row", Range<Space>(space, 0, k * parts),
-        ScatterRow<Space>{shape, k, {blocks.elements()}, {scattered.elements()}, tau});
+    if (k < n - 1) runner.run(ClusterStage{shape, k});
+    switch_on(space, shape, k, t, blocks, scattered, taus.data() + k * one_each, spares);
   }
   auto columns = uninitialized<DenseValue>(space, "kokkr::dense::columns", shape.sites * one_each);
-  SubstituteBack<Space>{shape, {blocks.elements()}, taus.data(), spares, columns.data()}.launch(
-      space);
+  for_each_system(
+      space, "kokkr::dense::substitute_back",
+      SubstituteBack<Space>{shape, {blocks.elements()}, taus.data(), spares, columns.data()});
   fence(space);
   return columns;
 }

@@ -30,6 +30,24 @@ struct DenseElements {
   }
 };
 
+struct ElementPlace {
+  int block, row, column;
+};
+
+inline constexpr int system_team_size = 256;
+
+/// A team for each system, with room for so many on a multiprocessor.
+template <class Space, int Teams>
+using SystemTeams =
+    Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<system_team_size, Teams>, LightKernel>;
+
+template <class Space, class Kernel>
+void for_each_system(const Space& space, const char* label, const Kernel& kernel) {
+  const int team_size = on_host<Space> ? 1 : system_team_size;
+  Kokkos::parallel_for(label, typename Kernel::Policy(space, kernel.shape.systems, team_size),
+                       kernel);
+}
+
 /// Calls `visit(index)` for so many, shared among a team, and waits for all.
 template <class Team, class Visit>
 KOKKOS_FORCEINLINE_FUNCTION void share_and_wait(const Team& team, int count, const Visit& visit) {
@@ -101,7 +119,7 @@ struct BlockSum {
   bool wanted = true;
 };
 
-/// Turns a stage into tasks. It has `sum(task)` and `term(task, m)`.
+/// Turns a stage into tasks. It has `tasks()`, `sum(task)` and `term(task, m)`.
 template <class Stage>
 struct ListTasks {
   enum Source { working, idle };
@@ -141,7 +159,8 @@ class StageRunner {
         running_(array_from(space, "kokkr::dense::running", std::vector{1, 0})) {}
 
   template <class Stage>
-  void run(const Stage& stage, int tasks) const {
+  void run(const Stage& stage) const {
+    const int tasks = stage.tasks();
     Kokkos::parallel_for("kokkr::dense::list_stage", Range<Space>(space_, 0, tasks),
                          ListTasks<Stage>{stage, room_, tasks_.data(), pairs_.data()});
     const TileInput<double> input{tasks_.data(), pairs_.data(),         tasks,           size_,
@@ -162,18 +181,13 @@ class StageRunner {
 /// A team finds a system's tau_k = t + t G t in the same way, one channel after the other.
 template <class Space, class Shape>
 struct FindTau {
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<256, 1>, LightKernel>;
+  using Policy = SystemTeams<Space, 1>;
 
   Shape shape;
   int k;
   DenseElements<Space> blocks;
   const DenseValue* all_t;
   DenseValue *taus, *spares;  // [system][L][L']
-
-  void launch(const Space& space) const {
-    Kokkos::parallel_for("kokkr::dense::find_tau",
-                         Policy(space, shape.systems, on_host<Space> ? 1 : 256), *this);
-  }
 
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
     const int system = team.league_rank();
@@ -199,5 +213,42 @@ struct FindTau {
     });
   }
 };
+
+/// C_ik tau_k.
+template <class Space, class Shape>
+struct ScatterColumn {
+  Shape shape;
+  int k;
+  DenseElements<Space> blocks, scattered;
+  const DenseValue* taus;
+
+  KOKKOS_FUNCTION void operator()(std::ptrdiff_t index) const {
+    const ProductPart part(shape.size, index);
+    const int system = part.block / shape.in_stage(k);
+    const int i = part.block % shape.in_stage(k);
+    const int to = shape.scattered(system, i, k);
+    part.multiply(
+        [&](int c) {
+          const ElementPlace from = shape.column_element(system, i, k, part.row, c);
+          return blocks.get(from.block, from.row, from.column);
+        },
+        taus + std::ptrdiff_t{system} * shape.elements(),
+        [&](int column, DenseValue sum) { scattered.set(to, part.row, column, sum); });
+  }
+};
+
+/// Finds each system's tau_k, and with it the left factors of site k.
+template <class Space, class Shape>
+void switch_on(const Space& space, const Shape& shape, int k, const DenseValue* t,
+               const BlockStorage<double, Space>& blocks,
+               const BlockStorage<double, Space>& scattered, DenseValue* taus, DenseValue* spares) {
+  for_each_system(space, "kokkr::dense::find_tau",
+                  FindTau<Space, Shape>{shape, k, {blocks.elements()}, t, taus, spares});
+  const std::ptrdiff_t products = std::ptrdiff_t{shape.systems} * shape.in_stage(k);
+  Kokkos::parallel_for(
+      "kokkr::dense::scatter_column",
+      Range<Space>(space, 0, products * ProductPart::in_block(shape.size)),
+      ScatterColumn<Space, Shape>{shape, k, {blocks.elements()}, {scattered.elements()}, taus});
+}
 
 }  // namespace kokkr::detail

@@ -8,8 +8,8 @@ namespace {
 
 /// Only the source's own block converges faster than the residual.
 std::optional<double> tolerance_of(const GreenOptions& options, double accuracy) {
-  if (options.tolerance || options.off_diagonal_sites == 0) return options.tolerance;
-  return accuracy;
+  if (!promises_residual(options)) return std::nullopt;
+  return options.tolerance.value_or(accuracy);
 }
 
 Forms iterate(const GreenOptions& options, double accuracy, Engine& engine,

@@ -10,7 +10,7 @@ namespace kokkr::detail {
 
 /// It serves symmetric QMR where only the corrected block counts.
 inline bool may_round(const GreenOptions& options) {
-  return options.method != Method::tfqmr && !options.tolerance && options.off_diagonal_sites == 0;
+  return options.method != Method::tfqmr && !promises_residual(options);
 }
 
 /// Whether the rounded recurrences leave out A's faint blocks, of which a small cluster has none.

@@ -20,14 +20,6 @@ double mean_share(const Choice& choice) {
   return choice.own.zones.empty() ? 1 : choice.mean_zone() / choice.zone_sites;
 }
 
-/// Here LAPACK has all its threads. Beside a GPU, the thread that builds the rows has one.
-void fit_barriers(const Geometry& geometry, const Request& request) {
-  const Screening& screening = geometry.options.screening;
-  if (screening.is_off() || !screening.is_fitted()) return;
-  for (const int energy : request.chosen)
-    geometry.barrier_fit(screening.cluster_sites.value()).at(request.energies.points[energy]);
-}
-
 }  // namespace
 
 Stage::Stage(const Geometry& base, std::shared_ptr<const Sites> sites, const Choice& choice,
@@ -55,7 +47,9 @@ bool Stage::solve(const Request& request) {
                   setting_.machine->dense_solver());
     effort.zones += count(work.sources);
   }
-  if (!plan_->timetable.clusters.types().empty()) fit_barriers(geometry_, request);
+  // Here LAPACK has all its threads. Beside a GPU, the thread that builds the rows has one.
+  if (!plan_->timetable.clusters.types().empty())
+    fit_barriers(geometry_, geometry_.options.screening, request.energies.points, request.chosen);
   plan_->reference.keep_only(request.energies.points);
   const bool finished =
       run_pipeline({*plan_, limits_, work, request, for_each, setting_.phases}, setting_);

@@ -23,6 +23,13 @@ std::function<std::vector<Scalar>(double)> scattering_at(const Geometry& geometr
 
 }  // namespace
 
+void fit_barriers(const Geometry& geometry, const Screening& screening,
+                  const std::vector<Scalar>& energies, const std::vector<int>& chosen) {
+  if (screening.is_off() || !screening.is_fitted()) return;
+  for (const int energy : chosen)
+    geometry.barrier_fit(screening.cluster_sites.value()).at(energies[energy]);
+}
+
 BarrierTable::BarrierTable(const Clusters& clusters, std::vector<int> shapes,
                            std::vector<Scalar> energies, const ForEach& for_each)
     : shapes_(std::move(shapes)), energies_(std::move(energies)) {

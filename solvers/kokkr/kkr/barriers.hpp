@@ -27,4 +27,8 @@ class BarrierTable {
   std::vector<std::vector<Scalar>> t_;  // [energy][radius]
 };
 
+/// Fits now what a BarrierTable would else fit for the `chosen` energies, if anything.
+void fit_barriers(const Geometry& geometry, const Screening& screening,
+                  const std::vector<Scalar>& energies, const std::vector<int>& chosen);
+
 }  // namespace kokkr::detail

@@ -141,7 +141,7 @@ std::vector<std::vector<Row>> build_rows(ReferenceSystem& reference, const std::
     rows[type][point] = {
         cluster.green,
         own_values(cluster, channels[species.place[type] * cases.size() + k % cases.size()],
-                   points[point].value, is_scaled(reference.options()))};
+                   points[point].value, !promises_residual(reference.options()))};
   });
   for (std::vector<Row>& of_type : rows) {
     for (int point = 0; point < count(points); ++point)

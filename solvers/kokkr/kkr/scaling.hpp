@@ -13,9 +13,9 @@
 
 namespace kokkr::detail {
 
-/// A residual that is promised is that of the plain equation.
-inline bool is_scaled(const GreenOptions& options) {
-  return !options.tolerance && options.off_diagonal_sites == 0;
+/// Else only the corrected block counts. A promised residual is that of the unscaled equation.
+inline bool promises_residual(const GreenOptions& options) {
+  return options.tolerance || options.off_diagonal_sites > 0;
 }
 
 /// What the scaling and the wall need of a site's column of G_ref.
