@@ -24,7 +24,9 @@ Values plain_hamiltonian(const Grid& grid, const Values& x, int columns) {
   const std::map<int, std::vector<double>> all_weights{
       {2, {-2, 1}},
       {4, {-5.0 / 2, 4.0 / 3, -1.0 / 12}},
+      {6, {-49.0 / 18, 3.0 / 2, -3.0 / 20, 1.0 / 90}},
       {8, {-205.0 / 72, 8.0 / 5, -1.0 / 5, 8.0 / 315, -1.0 / 560}},
+      {10, {-5269.0 / 1800, 5.0 / 3, -5.0 / 21, 5.0 / 126, -5.0 / 1008, 1.0 / 3150}},
       {12,
        {-5369.0 / 1800, 12.0 / 7, -15.0 / 56, 10.0 / 189, -1.0 / 112, 2.0 / 1925, -1.0 / 16632}}};
   const std::vector<double> potential = random_potential(grid);
@@ -69,23 +71,39 @@ TEST(GridHamiltonian, AgreesWithAPlainStencil) {
   }
 }
 
+TEST(GridHamiltonian, AgreesWithItInCubesOfEveryOrderBesideBrokenBricks) {
+  for (int order = 2; order <= 12; order += 2) {
+    const Grid grids[] = {{{12, 20, 8}, {0.5, 0.6, 0.7}, true, order},
+                          {{8, 19, 4}, {0.5, 0.6, 0.7}, true, order},
+                          {{22, 21, 23}, {0.5, 0.6, 0.7}, false, order}};
+    for (const Grid& grid : grids) {
+      for (const int columns : {1, 4, 16})
+        EXPECT_LT(distance_from_plain(grid, columns), 1e-12) << order << " " << grid.points[1];
+    }
+  }
+}
+
 TEST(GridHamiltonian, AgreesWithItWhereTheResultOutgrowsTheCaches) {
   EXPECT_LT(distance_from_plain({{34, 64, 62}, {0.5, 0.6, 0.7}, false, 2}, 16), 1e-12);
 }
 
 TEST(GridHamiltonian, TakesCubesWhereTheirNeighboursLieInWholeBricks) {
-  const auto plan = [](const detail::Index3& counts, bool periodic) {
+  const auto plan = [](const detail::Index3& counts, bool periodic, int edge, int order = 8) {
     detail::Communicator alone;
     detail::HamiltonianProblem problem;
     problem.potential.box.counts = counts;
     problem.potential.values.resize(problem.potential.box.size());
     problem.periodic = periodic;
     const detail::Domain domain(problem, alone);
-    return plan_stencil(domain, {domain.box(), 8}, {0, 0, 0}, 0);
+    return plan_stencil(domain, {domain.box(), order}, {0, 0, 0}, 0, edge);
   };
-  EXPECT_EQ(plan({4, 8, 20}, true).cubes.size(), 4 * 8 * 20 / 8);
-  EXPECT_EQ(plan({12, 12, 12}, false).cubes.size(), 8);
-  EXPECT_EQ(plan({4, 8, 3}, true).interior.size(), 4 * 8 * 3);
+  for (const int edge : {2, 4}) {
+    const int volume = edge * edge * edge;
+    EXPECT_EQ(plan({4, 8, 20}, true, edge).cubes.size(), 4 * 8 * 20 / volume);
+    EXPECT_EQ(plan({12, 12, 12}, false, edge).cubes.size(), 4 * 4 * 4 / volume);
+    EXPECT_EQ(plan({4, 8, 3}, true, edge).interior.size(), 4 * 8 * 3);
+  }
+  EXPECT_EQ(plan({22, 21, 23}, false, 4, 12).cubes.size(), 1);
 }
 
 TEST(GridHamiltonian, RefusesWhatDoesNotFit) {

@@ -10,7 +10,7 @@ namespace kokkr::detail {
 /// which are so narrow that a cache holds all the planes that a stencil spans.
 class Domain {
  public:
-  static constexpr int brick = 4, beam = 4 * brick;
+  static constexpr int brick = 4, brick_points = brick * brick * brick, beam = 4 * brick;
 
   Domain(const HamiltonianProblem& problem, Communicator& world);
 

@@ -1,6 +1,7 @@
+#include <kokkr/grid/cube_stencil.hpp>
 #include <kokkr/grid/grid_operator.hpp>
+#include <kokkr/grid/point_stencil.hpp>
 #include <kokkr/grid/separable_part.hpp>
-#include <kokkr/grid/stencil_kernels.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -33,11 +34,7 @@ class LocalPart {
     data_.y = y;
     data_.streams = outgrows_caches_ && reinterpret_cast<std::uintptr_t>(y) % 64 == 0;
     halo_.start(x);
-    sweep(cubes_, [&](auto span) {
-      constexpr int usual_reach = 4;
-      (data_.reach == usual_reach ? CubeStencil<span(), usual_reach>::launch
-                                  : CubeStencil<span(), 0>::launch)("kokkr::stencil::cubes", data_);
-    });
+    sweep(cubes_, [&](auto span) { launch_cubes<span()>(data_); });
     sweep(interior_, [&](auto span) {
       PointStencil<span(), false>::launch("kokkr::stencil::interior", data_);
     });
@@ -73,7 +70,7 @@ StateOperator grid_operator(const HamiltonianProblem& problem, const Domain& dom
                             const StateSetting& setting) {
   const int rank = setting.world.rank();
   const Laplacian laplacian(domain.box(), problem.order);
-  const StencilPlan plan = plan_stencil(domain, laplacian, k, rank);
+  const StencilPlan plan = plan_stencil(domain, laplacian, k, rank, cube_edge);
   const auto local = std::make_shared<LocalPart>(problem, domain, laplacian, plan, layout, setting);
   const auto own_number = [&](const Index3& at) {
     return domain.box().holds(at) && domain.owner(at) == rank ? domain.number(at) : -1;

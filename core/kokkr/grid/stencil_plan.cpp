@@ -9,12 +9,14 @@ namespace {
 
 class StencilPlanner {
  public:
-  StencilPlanner(const Domain& domain, const Laplacian& laplacian, const Vector3& k, int rank)
+  StencilPlanner(const Domain& domain, const Laplacian& laplacian, const Vector3& k, int rank,
+                 int edge)
       : domain_(domain),
         k_(k),
         rank_(rank),
         own_(count(domain.points())),
         reach_(laplacian.reach),
+        edge_(edge),
         square_(laplacian.square) {
     for (const auto& [step, weight] : laplacian.pairs)
       steps_.insert(steps_.end(), {step, {-step[0], -step[1], -step[2]}});
@@ -28,9 +30,10 @@ class StencilPlanner {
     for (int point = 0; point < own_; ++point) {
       if (in_cube[point]) continue;
       const Index3 at = domain_.box().place(domain_.points()[point]);
-      if (starts_cube(at, point, offsets)) {
-        for (int corner = 0; corner < 8; ++corner) in_cube[point + corner_offset(corner)] = true;
-        plan_.cubes.push_back({point, share(offsets)});
+      if (const std::optional<std::vector<int>> of_cube = cube_at(at, point)) {
+        for (int line = 0; line < edge_ * edge_; ++line)
+          std::fill_n(in_cube.begin() + point + line_offset(edge_, 2, line), edge_, true);
+        plan_.cubes.push_back({point, share(*of_cube)});
         continue;
       }
       bool interior = true;
@@ -65,32 +68,43 @@ class StencilPlanner {
     return source && is_own(*source) ? std::get<2>(*source) : -1;
   }
 
-  /// The place of a cube that is moved by `step`, or -1 unless its corners lie as in a whole brick.
-  /// Those with the bit `without` do not count.
-  int regular_place(const Index3& at, const Index3& step, int without) const {
-    const int first = own_place(at, step);
-    for (int corner = 1; corner < 8 && first >= 0; ++corner) {
-      const Index3 way{step[0] + corner % 2, step[1] + corner / 2 % 2, step[2] + corner / 4};
-      if ((corner & without) == 0 && own_place(at, way) != first + corner_offset(corner)) return -1;
+  /// Some layers across an axis have a cube's section, and go from `first` in a `direction`.
+  /// Returns where they start, or -1 unless all their points lie as in a whole brick.
+  int slab_place(const Index3& at, int axis, int first, int direction, int layers) const {
+    Index3 origin{};
+    origin[axis] = first;
+    const int start = own_place(at, origin);
+    for (int k = 1; k < layers * edge_ * edge_ && start >= 0; ++k) {
+      Index3 step{};
+      step[axis] = direction * (k / edge_ / edge_);
+      step[(axis + 1) % 3] = k / edge_ % edge_;
+      step[(axis + 2) % 3] = k % edge_;
+      const int regular = step[0] * brick_stride(0) + step[1] * brick_stride(1) + step[2];
+      step[axis] += first;
+      const int place = own_place(at, step);
+      if (place < 0 || place != start + regular) return -1;
     }
-    return first;
+    return start;
   }
 
-  /// If so, it sets the offsets.
-  bool starts_cube(const Index3& at, int point, std::vector<int>& offsets) const {
-    const Index3 last{at[0] + 1, at[1] + 1, at[2] + 1};
-    if (!square_ || (at[0] | at[1] | at[2]) % 2 != 0 || !domain_.box().holds(last) ||
-        regular_place(at, {}, 0) < 0)
-      return false;
-    for (int k = 0; k < count(steps_); ++k) {
-      const int axis = k / 2 / reach_;
-      Index3 step = steps_[k];
-      if (step[axis] > 0) ++step[axis];
-      const int place = regular_place(at, step, 1 << axis);
-      if (place < 0) return false;
-      offsets[k] = place - point;
+  /// The offsets of the cube that starts at a point, if one does.
+  std::optional<std::vector<int>> cube_at(const Index3& at, int point) const {
+    const Index3 last{at[0] + edge_ - 1, at[1] + edge_ - 1, at[2] + edge_ - 1};
+    if (!square_ || (at[0] | at[1] | at[2]) % edge_ != 0 || !domain_.box().holds(last) ||
+        slab_place(at, 2, 0, 1, edge_) < 0)
+      return std::nullopt;
+    std::vector<int> offsets;
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int depth = 0; depth < reach_; depth += edge_) {
+        const int layers = std::min(edge_, reach_ - depth);
+        for (const int place : {slab_place(at, axis, edge_ + depth, 1, layers),
+                                slab_place(at, axis, -1 - depth, -1, layers)}) {
+          if (place < 0) return std::nullopt;
+          offsets.push_back(place - point);
+        }
+      }
     }
-    return true;
+    return offsets;
   }
 
   void find_ghosts() {
@@ -124,7 +138,7 @@ class StencilPlanner {
 
   const Domain& domain_;
   Vector3 k_;
-  int rank_, own_, reach_;
+  int rank_, own_, reach_, edge_;
   bool square_;
   std::vector<Index3> steps_;
   std::map<Source, int> ghosts_;
@@ -167,8 +181,8 @@ Laplacian::Laplacian(const Box& box, int order) : reach(order / 2) {
 }
 
 StencilPlan plan_stencil(const Domain& domain, const Laplacian& laplacian, const Vector3& k,
-                         int rank) {
-  return StencilPlanner(domain, laplacian, k, rank).plan();
+                         int rank, int cube_edge) {
+  return StencilPlanner(domain, laplacian, k, rank, cube_edge).plan();
 }
 
 }  // namespace kokkr::detail

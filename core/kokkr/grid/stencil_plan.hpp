@@ -37,23 +37,31 @@ struct alignas(8) Centre {
   int offsets;  // where the distances to its neighbours start; many points share them
 };
 
-/// How far a corner of a cube lies from the first, in a whole brick. Its bits stand for the axes.
-KOKKR_ANYWHERE constexpr int corner_offset(int corner) {
-  return (corner & 1) * Domain::brick + (corner >> 1 & 1) * Domain::brick * Domain::brick +
-         (corner >> 2);
+/// How far apart neighbours along an axis are stored, in a whole brick.
+KOKKR_ANYWHERE constexpr int brick_stride(int axis) {
+  if (axis == 2) return 1;
+  return axis == 0 ? Domain::brick : Domain::brick * Domain::brick;
+}
+
+/// How far from a cube's first point one of its edge^2 lines along an axis starts, in their order
+/// in memory.
+KOKKR_ANYWHERE constexpr int line_offset(int edge, int axis, int line) {
+  return line % edge * brick_stride(axis == 2 ? 0 : 2) +
+         line / edge * brick_stride(axis == 1 ? 0 : 1);
 }
 
 struct StencilPlan {
-  /// Of 2 x 2 x 2 points on square axes, whose neighbours are all stored as in whole bricks. The
-  /// distances are from the first corner to the points beyond the two faces.
+  /// On square axes, where a cube and its neighbours are all stored as in whole bricks. For each
+  /// axis and ring of cubes within reach, two distances lead from its first point to the nearest
+  /// layer of the cube ahead and of the one behind.
   std::vector<Centre> cubes;
   std::vector<Centre> interior, boundary;  // the rest; the first have only own points as neighbours
-  std::vector<int> offsets;                // two for each pair of the Laplacian
+  std::vector<int> offsets;                // a point's are two for each pair of the Laplacian
   std::vector<Ghost> ghosts;
 };
 
-/// For states with the Bloch vector `k`.
+/// For states with the Bloch vector `k`. The cubes' edge divides a brick's.
 StencilPlan plan_stencil(const Domain& domain, const Laplacian& laplacian, const Vector3& k,
-                         int rank);
+                         int rank, int cube_edge);
 
 }  // namespace kokkr::detail
