@@ -34,7 +34,9 @@ class SmallMachine : public detail::Machine {
     return std::make_unique<Deferred>(*this, a);
   }
   detail::DenseSolver* dense_solver() override { return nullptr; }
-  detail::Capacity capacity() const override { return {{bytes_, 1e9}, ample_bytes, loads_beside_}; }
+  detail::Capacity capacity() const override {
+    return {{bytes_, 1e9}, ample_bytes, loads_beside_, shared};
+  }
   double stored_bytes(int rows, int width) const override {
     return real_->stored_bytes(rows, width);
   }
@@ -42,6 +44,7 @@ class SmallMachine : public detail::Machine {
   void adopt_thread(detail::HostThreads::Niceness /*niceness*/) const override {}
 
   double ample_bytes = 1e12;
+  bool shared = false;
   std::vector<int> columns;
   std::set<int> lanes;
   int stencils = 0, failing_load = 0;
@@ -134,16 +137,19 @@ TEST(Batches, ThatFailToLoadEndTheRunWithTheirError) {
               testing::ThrowsMessage<ResourceError>(testing::StrEq("the upload failed")));
 }
 
-TEST(Batches, GetASecondLaneOnlyBesideAGpuWithAmpleMemory) {
+TEST(Batches, GetASecondLaneOnlyBesideAGpuOfTheirOwnWithAmpleMemory) {
   const GreenProblem problem = many_sources();
   const detail::Geometry geometry(problem.structure, problem.options);
-  const auto limits = [&](double bytes, bool loads_beside) {
+  const auto limits = [&](double bytes, bool loads_beside, bool shared = false) {
     SmallMachine machine(bytes, loads_beside);
+    machine.shared = shared;
     machine.ample_bytes = 20 * 30 * bytes_per_block(57);
     return detail::BatchLimits(geometry.structure, geometry.options, machine);
   };
   EXPECT_EQ(limits(1e9, true).lanes(), 2);
   EXPECT_EQ(limits(1e9, false).lanes(), 1);
+  EXPECT_EQ(limits(1e9, true, true).lanes(), 1);
+  EXPECT_GT(limits(1e9, true, true).stored_blocks(), limits(1e9, true).stored_blocks());
   EXPECT_EQ(limits(25 * 30 * bytes_per_block(57), true).lanes(), 1);
 }
 

@@ -197,6 +197,7 @@ std::unique_ptr<Machine> default_machine(const Placement& placement,
   const MemoryBudget memory = memory_budget(placement.sharers, placement.node_ranks);
   Capacity capacity =
       on_host<Space> ? cpu_capacity(memory.free_on_host, host_threads()) : gpu_capacity(memory);
+  capacity.shared = placement.turns != nullptr;
   // Kokkos Tools take calls from one thread only.
   if (Kokkos::Profiling::profileLibraryLoaded()) capacity.loads_beside = false;
   return std::make_unique<KokkosMachine<Real, Space>>(

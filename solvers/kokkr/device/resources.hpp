@@ -9,8 +9,9 @@ namespace kokkr::detail {
 
 struct Capacity {
   MemoryBudget memory;
-  double ample_bytes;  // of a batch that keeps the machine busy; larger ones gain nothing
-  bool loads_beside;   // another thread may load a batch while one is solved
+  double ample_bytes;   // of a batch that keeps the machine busy; larger ones gain nothing
+  bool loads_beside;    // another thread may load a batch while one is solved
+  bool shared = false;  // by ranks that take turns, and so fill each other's gaps
 
   /// That are on the device at one time.
   int systems(int lanes) const { return lanes + (loads_beside ? waiting_batches : 0); }

@@ -101,7 +101,7 @@ BatchLimits::BatchLimits(const Structure& structure, const GreenOptions& options
     return in_lane >= std::max(ample / 2, wanted_sources * k_points) &&
            2 * copies * one_operator <= room;
   };
-  if (!capacity.loads_beside || !divide_among(most_lanes)) divide_among(1);
+  if (!capacity.loads_beside || capacity.shared || !divide_among(most_lanes)) divide_among(1);
 }
 
 double BatchLimits::members(int sources, double stencils) const {

@@ -16,7 +16,6 @@ class Pipeline {
         setting_(setting),
         store_(call.request.store),
         effort_(call.request.effort),
-        lanes_(setting.placement.turns != nullptr ? 1 : call.limits.lanes()),
         update_(call, mailbox),
         feeder_(
             call, std::move(passes), update_, [this] { check(); }, adoption()) {}
@@ -27,7 +26,8 @@ class Pipeline {
       return;
     }
     std::vector<Crew::Task> tasks{[&] { drive(); }, [&] { plan(); }, [&] { load(); }};
-    for (int lane = 1; lane < lanes_; ++lane) tasks.emplace_back([&, lane] { drive_beside(lane); });
+    for (int lane = 1; lane < call_.limits.lanes(); ++lane)
+      tasks.emplace_back([&, lane] { drive_beside(lane); });
     if (setting_.helper != nullptr) tasks.emplace_back([&] { help(); });
     crew_.run(tasks);
     keeping_.finish();
@@ -65,7 +65,7 @@ class Pipeline {
     });
     turn.reset();
     activity.emplace(setting_.phases, "checkpoint");
-    note(Share::Side::worker, solved, job.cost, watch.seconds() / lanes_);
+    note(Share::Side::worker, solved, job.cost, watch.seconds() / call_.limits.lanes());
     const std::lock_guard lock(keeping_mutex_);
     keeping_.start([this, job = std::move(job), solved = std::move(solved)] { keep(job, solved); });
   }
@@ -147,7 +147,6 @@ class Pipeline {
   const Setting& setting_;
   RecordStore& store_;
   GreenEffort& effort_;
-  int lanes_;  // ranks that share a GPU fill each other's gaps
   OperatorUpdate update_;
   Feeder feeder_;
   Crew crew_;
