@@ -48,7 +48,7 @@ struct CubeStencil : OverCentres<CubeStencil<Span, Reach>, Span, 128, 4, cubes_o
     const double* layer = ring == 0 ? row.own : row.beyond[2 * (ring - 1) + side];
     Register value =
         reinterpret_cast<const Register*>(layer + this->place(start) + this->place(offset))[k];
-    if constexpr (CubeStencil::whole_lines) hold_in_register(value);
+    if constexpr (CubeStencil::whole_lines) value = hold_in_register(value);
     return value;
   }
 

@@ -5,10 +5,11 @@ namespace kokkr::detail {
 
 /// Of a whole vector register.
 template <class Register>
-[[gnu::always_inline]] inline void hold_in_register([[maybe_unused]] Register& value) {
+[[gnu::always_inline]] inline Register hold_in_register(Register value) {
 #ifdef __AVX__
   asm("" : "+v"(value));
 #endif
+  return value;
 }
 
 }  // namespace kokkr::detail
