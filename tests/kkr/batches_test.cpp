@@ -116,6 +116,15 @@ TEST(Batches, ShrinkToTheFreeMemory) {
   EXPECT_THROW(green(problem, tiny), ResourceError);
 }
 
+TEST(Batches, LeaveTheOperatorOfOneZoneItsRoom) {
+  GreenProblem problem = well_glass({5, 4, 4}, 1, 60, {{0.3, 0.4}});
+  problem.options.screening.cluster_sites = 43;
+  problem.options.sources = {0, 1, 2, 3, 4, 5, 6, 7};
+  const double zone = 60 * bytes_per_block(43);
+  SmallMachine small(zone + 61 * 43 * SmallMachine(0).stored_bytes(4, 4));
+  EXPECT_LT(distance(green(problem, small).green, green(problem).green), 1e-6);
+}
+
 TEST(Batches, OfACrystalStoreEachBlockOnce) {
   SmallMachine machine(1e9);
   green(well_crystal({Lattice::fcc, 6.82, 1, {3, 3, 3}}, 0, 135, {{0.3, 0.5}}), machine);

@@ -5,7 +5,7 @@
 namespace kokkr::detail {
 namespace {
 
-/// Where memory is short, the work vectors get this part of it, and the operators the rest.
+/// Where memory is short, the work vectors get up to this part of it, and the operators the rest.
 constexpr double share_of_vectors = 0.7;
 
 /// On the host while a batch is planned.
@@ -83,10 +83,15 @@ BatchLimits::BatchLimits(const Structure& structure, const GreenOptions& options
 
   const double ample = capacity.ample_bytes / (mean_share * on_device);
   const double one_operator = k_points * (zone_ + 1) * pairs_;
+  const double in_disorder =  // the operator's bytes, if no two sites are alike
+      k_points * std::min<double>(zone_ + 1, structure.sites()) * pairs_ *
+      machine.stored_bytes(size, size);
   // Returns whether memory is no constraint worth speaking of.
   const auto divide_among = [&](int lanes) {
     lanes_ = lanes;
-    const double in_lane = share_of_vectors * device / lanes / on_device;
+    const double copies = capacity.systems(lanes) + lanes * most_rounded_share;
+    const double for_vectors = std::min(share_of_vectors * device, device - copies * in_disorder);
+    const double in_lane = std::max(1.0, for_vectors / lanes / on_device);
     const double fitting = std::min({in_lane, host_bytes_ / on_host, max_pairs / (zone_ * pairs_)});
     columns_ = std::min(fitting, ample);
     sources_ = static_cast<int>(
@@ -95,7 +100,6 @@ BatchLimits::BatchLimits(const Structure& structure, const GreenOptions& options
     const double vectors = lanes * std::max(columns_, 1.0 * sources_ * k_points) * on_device;
 
     const double room = (device - vectors) / machine.stored_bytes(size, size);
-    const double copies = capacity.systems(lanes) + lanes * most_rounded_share;
     can_round_ = may_round(options) && copies * one_operator <= room;
     stored_blocks_ = std::min(room / (can_round_ ? copies : capacity.systems(lanes)), max_pairs);
     return in_lane >= std::max(ample / 2, wanted_sources * k_points) &&
