@@ -79,6 +79,13 @@ TEST_F(Refining, GivesEachSourceTheZoneThatItNeeds) {
   EXPECT_THAT(last.own.zones, ElementsAre(330, 330, 700, 140));
 }
 
+TEST_F(Refining, GrowsALargeZoneAsMuchAsItsErrorMustFall) {
+  const Choices next =
+      refine({false, 19, 1500}, {{1, 0, 1.2, 0}, {1, 1, 1.2, 0.4}, {1, 2, 3, 0}, {1, 3, 20, 0}});
+  ASSERT_EQ(next.size(), 1);
+  EXPECT_THAT(next.begin()->first.own.zones, ElementsAre(2200, 3200, 4700, 7000));
+}
+
 TEST_F(Refining, LeavesSmallZonesToAnEnergyThatOnlyAFewSourcesRaiseToAnothers) {
   const Choices next = refined(geometry, {{{false, 19, 140}, {0}}, {{false, 19, 330}, {1}}},
                                problem.energies, {{0, 2, 8, 0}, {1, 1, 2, 0}}, world);

@@ -10,7 +10,11 @@ namespace {
 constexpr int small_cluster = 19, middle_cluster = 45, wide_cluster = 60, widest_usual_cluster = 90;
 constexpr std::array clusters{
     small_cluster, middle_cluster, wide_cluster, widest_usual_cluster, 140, 201};
-constexpr std::array zones{60, 140, 330, 700, 1500, 3200, 7000, 15000, 32000};
+
+/// Large zones cost far more than a further try, and so lie closer together.
+constexpr std::array zones{60,   140,  330,  700,   1000,  1500,  2200,
+                           3200, 4700, 7000, 10000, 15000, 22000, 32000};
+constexpr int large_zone = 1500;
 
 /// All pairs of an unscreened zone are coupled. For the second, see `least_damping`.
 constexpr int largest_unscreened_zone = 700, largest_undamped_zone = 1500;
@@ -57,6 +61,12 @@ int cluster_to_gain(double factor, int sites) {
     factor /= gain_of_a_step;
   } while (factor > 1 && sites < wide_cluster);
   return sites;
+}
+
+/// The same for a zone. Small ones serve far from the axis, and gain more than they grow.
+int zone_to_gain(double factor, int sites) {
+  const double longest_step = factor > 7 || sites >= large_zone ? 4 : 2;
+  return next_in(zones, static_cast<int>(sites * std::clamp(factor, 1.0, longest_step)));
 }
 
 KMesh mesh_for(const Structure& structure, double period) {
@@ -196,8 +206,8 @@ std::optional<Choice> next_choice(const Geometry& geometry, Choice choice, Scala
   if (choice.zone_sites > 0 && choice.zone_sites < largest && (zone_excess > 0.7 || same_cluster)) {
     // Near the real axis, the error falls about as fast as the zone grows.
     if (zone_excess > 2 * std::pow(1.0 * largest / choice.zone_sites, 1.3)) return std::nullopt;
-    choice.zone_sites =
-        std::min(largest, next_in(zones, choice.zone_sites * (zone_excess > 5 ? 3 : 1)));
+    const double room = same_cluster ? std::max(1 - cluster_excess, 0.4) : 0.7;
+    choice.zone_sites = std::min(largest, zone_to_gain(zone_excess / room, choice.zone_sites));
   }
   return before < choice ? std::optional(choice) : std::nullopt;
 }
