@@ -12,7 +12,8 @@ template <class Real, class Space, int size, class Finish>
 struct ColumnSums {
   static constexpr int width = on_host<Space> ? 1 : 4, parts = on_host<Space> ? 1 : 64;
   static constexpr int team_size = width * parts;
-  static constexpr int run = on_host<Space> ? 1 : 32 / sizeof(Real);  // of a thread's terms
+  static constexpr int run_bytes = size * sizeof(Real) <= 8 ? 64 : 32;       // as registers allow
+  static constexpr int run = on_host<Space> ? 1 : run_bytes / sizeof(Real);  // of a thread's terms
   using Policy =
       Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<team_size, 1024 / team_size>, LightKernel>;
   using Total = Sums<double, size>;
@@ -44,14 +45,15 @@ struct ColumnSums {
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
     const int rank = team.team_rank();
     const int column = team.league_rank() * width + rank % width;
+    const int source = column < columns ? column / block_columns : 0;
+    const int start = zone_start[source];  // before the next load, so that both wait together
+    const int end = zone_start[source + 1];
     const bool active = column < columns && finish.active(column);
 
     Total total;
     if (active) {
-      const int source = column / block_columns;
       const Real* terms = partials + column % block_columns * size;
-      const int end = zone_start[source + 1];
-      for (int first = zone_start[source] + rank / width; first < end; first += run * parts)
+      for (int first = start + rank / width; first < end; first += run * parts)
         add_run(total, terms, first, end);
     }
     if constexpr (parts > 1) {

@@ -6,7 +6,7 @@
 //     static constexpr bool is_frequent = true; // worth a kernel for each usual block size
 //     static constexpr int sums = 1;            // per scalar column, at most max_sums
 //     bool active(int column) const;            // other columns are left untouched
-//     Upcoming<Real> upcoming() const;          // a hint, if it multiplies
+//     Upcoming<Real> upcoming() const;          // a hint
 //     Packing packing_of_factor(int) const;     // of X, if A may be stored in halves
 //     auto on_column(const Task&, int column) const {
 //       return [](const auto& place, const auto& product, auto& sums) { ... };
@@ -76,8 +76,6 @@ void sweep_in_halves(const Space& space, const char* label, const TileInput<floa
     sweep_with<TensorTile<float, Space, decltype(shape), true>>(space, label, input, step);
   };
   switch (input.square_size()) {
-    case 9:
-      return sweep_with<PackedTile<Space>>(space, label, input, step);
     case 16:
       return with(TensorShape<16, 2, 4, 5, 4>());
     case 25:
@@ -120,13 +118,15 @@ void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& 
   const int size = input.square_size();
   if (input.rows <= narrow_rows)
     return sweep_with<NarrowTensorTile<Real, Space>>(space, label, input, step);
-  if constexpr (single && takes_packed<Step>) {
-    if (input.factors.a_in_halves) return sweep_in_halves(space, label, input, step);
+  if constexpr (single) {
+    const bool in_halves = input.factors.a_in_halves;
+    if (in_halves && size == NinesLayout::size)  // no other tile knows the layout of these vectors
+      return sweep_with<PackedTile<Space, Step::multiplies ? 5 : 12>>(space, label, input, step);
+    if constexpr (takes_packed<Step>) {
+      if (in_halves) return sweep_in_halves(space, label, input, step);
+    }
   }
   if (size == 16) return sweep_blocks_of_16(space, label, input, step);
-  if constexpr (single && Step::is_frequent && !Step::multiplies) {
-    if (size == 9) return with(TensorShape<9, 2, 4, 8, 3>());
-  }
   if constexpr (!single && Step::is_frequent) {
     if (size == 9) return with(TensorShape<9, 2, 2, 4, 3>());
     if (size == 18) return with(TensorShape<18, 3, 2, 3, 3>());

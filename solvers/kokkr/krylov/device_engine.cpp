@@ -228,14 +228,16 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
     const auto look = [&] {
       if (progress) progress(progress_of(columns));
     };
-    activate(columns);
+    mark_active(columns);
     if constexpr (can_round) {
       if (rounded_) {
+        workspace_.queue_controls(controls_);
         rounded_->workspace.send(controls_);
         run_recurrences(rounded_->workspace, method, controls_, look);
         return rounded_->give_correction();
       }
     }
+    workspace_.send(controls_);
     run_recurrences(workspace_, method, controls_, look);
     if (preconditioned() && any(columns)) {
       const Vector& change = workspace_.precondition(workspace_.preconditioner->correction);
@@ -327,9 +329,13 @@ class KokkosEngine final : public DeviceEngine<Real, Space> {
     if (rounded_) rounded_->workspace.products = from;
   }
 
+  void mark_active(const Mask& columns) {
+    for (int c = 0; c < count(controls_); ++c) controls_[c].active = columns[c] ? 1 : 0;
+  }
+
   /// Sends the controls to the device, with just these columns active.
   void activate(const Mask& columns) {
-    for (int c = 0; c < count(controls_); ++c) controls_[c].active = columns[c] ? 1 : 0;
+    mark_active(columns);
     workspace_.send(controls_);
   }
 

@@ -43,8 +43,8 @@ struct RoundMatrix {
             static_cast<float>(from[plane * wide.matrix_plane() + wide.matrix_offset(row, column)]);
         float* own = to + plane * narrow.matrix_plane();
         if (in_nines) {
-          store_in_nines(own - plane % 2 * narrow.matrix_plane(), static_cast<int>(plane % 2), row,
-                         column, value);
+          store_in_nines(to + (plane - plane % 2) * NinesLayout::matrix_plane,
+                         static_cast<int>(plane % 2), row, column, value);
         } else if (in_halves) {
           store_in_halves(own, {size, size}, row, column, value);
         } else {
@@ -80,40 +80,46 @@ struct AcrossPrecisions {
   const Task* tasks;
   const Control* controls;  // of which only the active columns count; null means all
   int rows, columns;
+  bool in_nines;
   double* exact;
   float* rounded;
 
   KOKKOS_FUNCTION void operator()(std::ptrdiff_t thread) const {
     using Share = PlaneShare<Space>;
     const auto [index, first_row, first_column] = Share(thread);
-    const LayoutFor<double, Space> wide{rows, columns};
-    const LayoutFor<float, Space> narrow{rows, columns};
     const Task& task = tasks[index / 2];
-    const std::ptrdiff_t plane = std::ptrdiff_t{2} * task.block + index % 2;
     for (int column = first_column; column < columns; column += Share::column_step) {
       if (controls != nullptr && controls[task.source * columns + column].active == 0) continue;
-      for (int row = first_row; row < rows; row += run * Share::row_step) {
-        on_run(exact + plane * wide.vector_plane() + wide.vector_offset(row, column),
-               rounded + plane * narrow.vector_plane() + narrow.vector_offset(row, column),
-               wide.vector_offset(Share::row_step, 0), rows - row);
-      }
+      for (int row = first_row; row < rows; row += run * Share::row_step)
+        on_run(task.block, static_cast<int>(index % 2), row, column);
     }
   }
 
   /// A GPU's thread loads several rows before it waits.
   static constexpr int run = on_host<Space> ? 1 : 4;
 
-  KOKKOS_FORCEINLINE_FUNCTION static void on_run(double* wide, float* narrow, std::ptrdiff_t stride,
-                                                 int rows_left) {
-    const auto is_there = [&](int k) { return k * PlaneShare<Space>::row_step < rows_left; };
+  template <class Real>
+  KOKKOS_FORCEINLINE_FUNCTION Real& at(Real* vector, std::ptrdiff_t block, int part, int row,
+                                       int column) const {
+    if (!on_host<Space> && std::is_same_v<Real, float> && in_nines)
+      return vector[2 * block * NinesLayout::vector_plane +
+                    NinesLayout::vector_offset(part, row, column)];
+    const LayoutFor<Real, Space> layout{rows, columns};
+    return vector[(2 * block + part) * layout.vector_plane() + layout.vector_offset(row, column)];
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void on_run(int block, int part, int first_row, int column) const {
+    const auto row = [&](int k) { return first_row + k * PlaneShare<Space>::row_step; };
+    const auto wide = [&](int k) -> double& { return at(exact, block, part, row(k), column); };
+    const auto narrow = [&](int k) -> float& { return at(rounded, block, part, row(k), column); };
     Reals found[run] = {};
     KOKKR_UNROLL
     for (int k = 0; k < run; ++k) {
-      if (is_there(k)) found[k] = {wide[k * stride], narrow[k * stride]};
+      if (row(k) < rows) found[k] = {wide(k), narrow(k)};
     }
     KOKKR_UNROLL
     for (int k = 0; k < run; ++k) {
-      if (is_there(k)) Exchange()(found[k], wide[k * stride], narrow[k * stride]);
+      if (row(k) < rows) Exchange()(found[k], wide(k), narrow(k));
     }
   }
 };
@@ -155,18 +161,21 @@ class RoundedSystem {
             static_cast<std::ptrdiff_t>(2 * blocks * PlaneShare<Space>::threads)};
   }
 
+  bool in_nines(const BlockVector<float, Space>& vector) const {
+    return workspace.a_in_halves && vector.block_rows() == NinesLayout::size &&
+           vector.block_columns() == NinesLayout::size;
+  }
+
   void round_matrix() {
     const MatrixShape& a = Access::shape(*exact_.a);
     workspace.a = Access::make<BlockMatrix<float, Space>>(workspace.space, a.pattern, a.block_size,
                                                           a.sharing, Initial::any);
     workspace.a_in_halves = takes_halves(workspace.plan.tile, a.block_size);
-    const bool in_nines =
-        workspace.a_in_halves && a.block_size == 9 && exact_.plan.vector.block_columns == 9;
-    Kokkos::parallel_for("kokkr::round_matrix",
-                         over_planes(std::size_t{1} * a.sharing.members * a.stored_blocks),
-                         RoundMatrix<Space>{a.block_size, workspace.a_in_halves, in_nines,
-                                            Access::storage(*exact_.a).data(),
-                                            Access::storage(*workspace.a).data()});
+    Kokkos::parallel_for(
+        "kokkr::round_matrix", over_planes(std::size_t{1} * a.sharing.members * a.stored_blocks),
+        RoundMatrix<Space>{a.block_size, workspace.a_in_halves, in_nines(*workspace.x),
+                           Access::storage(*exact_.a).data(),
+                           Access::storage(*workspace.a).data()});
   }
 
   void round_diagonal() {
@@ -182,9 +191,9 @@ class RoundedSystem {
                 const BlockVector<float, Space>& rounded, const Control* controls) const {
     Kokkos::parallel_for(
         label, over_planes(workspace.plan.tasks.size()),
-        AcrossPrecisions<Space, Exchange>{workspace.plan.tasks.data(), controls, exact.block_rows(),
-                                          exact.block_columns(), Access::storage(exact).data(),
-                                          Access::storage(rounded).data()});
+        AcrossPrecisions<Space, Exchange>{
+            workspace.plan.tasks.data(), controls, exact.block_rows(), exact.block_columns(),
+            in_nines(rounded), Access::storage(exact).data(), Access::storage(rounded).data()});
   }
 
   const Exact& exact_;

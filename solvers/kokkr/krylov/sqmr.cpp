@@ -13,6 +13,8 @@ template <class Real>
 struct SqmrDescent : PlainStep<Real, 3> {
   static constexpr bool is_frequent = std::is_same_v<Real, float>;
 
+  KOKKOS_FUNCTION Upcoming<Real> upcoming() const { return {{this->w, this->p}}; }
+
   KOKKOS_FORCEINLINE_FUNCTION auto on_column(const Task& /*task*/, int column) const {
     const Recurrence<Real>& own = this->recurrences[column];
     return [s = this, alpha = own.coefficients.alpha, packing = own.packing,

@@ -119,8 +119,13 @@ struct Workspace {
     for (int& columns : active) {
       for (int k = 0; k < plan.vector.block_columns; ++k) columns += control++->active;
     }
-    Kokkos::deep_copy(space, controls, HostSpan<const Control>(all.data(), all.size()));
+    queue_controls(all);
     upload(space, active.data(), running);
+  }
+
+  /// For kernels that are no sweeps. The controls must not change before the next fence.
+  void queue_controls(const std::vector<Control>& all) const {
+    Kokkos::deep_copy(space, controls, HostSpan<const Control>(all.data(), all.size()));
   }
 
   const Vector& precondition(const Vector& vector) {
@@ -139,9 +144,9 @@ struct Workspace {
       factors.product = data(*product);
     } else if (input != nullptr) {
       factors = {Access::storage(*a).data(), data(*input)};
-      factors.a_in_halves = a_in_halves;
       if (adds_diagonal) factors.diagonal = diagonal_values();
     }
+    factors.a_in_halves = a_in_halves;
     sweep(space, label, plan.tile,
           tile_input(plan, factors, running.data(), partials.data(), horizon), step);
   }

@@ -132,6 +132,20 @@ struct SpacedRows {
   }
 };
 
+/// Of a complex number, which lie a plane apart unless the rows have their own overloads.
+template <class Rows, class Real>
+KOKKOS_FORCEINLINE_FUNCTION Complex<typename Rows::Pack> read_parts(const Rows& rows,
+                                                                    const Real* from, int plane) {
+  return {rows.read(from), rows.read(from + plane)};
+}
+
+template <class Rows, class Real>
+KOKKOS_FORCEINLINE_FUNCTION void write_parts(const Rows& rows, Real* to, int plane,
+                                             const Complex<typename Rows::Pack>& value) {
+  rows.write(to, value.re);
+  rows.write(to + plane, value.im);
+}
+
 template <class Real, class Rows>
 struct Place {
   using Value = Complex<typename Rows::Pack>;
@@ -143,11 +157,10 @@ struct Place {
     return other_block < 0 ? Value{} : Place{rows, other_block, row, offset, plane}.load(vector);
   }
   KOKKOS_FORCEINLINE_FUNCTION Value load(const Real* vector) const {
-    return {rows.read(vector + index()), rows.read(vector + index() + plane)};
+    return read_parts(rows, vector + index(), plane);
   }
   KOKKOS_FORCEINLINE_FUNCTION void store(Real* vector, const Value& value) const {
-    rows.write(vector + index(), value.re);
-    rows.write(vector + index() + plane, value.im);
+    write_parts(rows, vector + index(), plane, value);
   }
   KOKKOS_FORCEINLINE_FUNCTION Value load(const Real* vector, const Packing& packing) const {
     const auto unpack = [&](Real stored) { return packing.unpack(stored); };
@@ -187,7 +200,7 @@ struct Factors {
   const Real* x = nullptr;
   const Real* product = nullptr;
   Diagonal<Real> diagonal = {};  // if there is one, it adds to A
-  bool a_in_halves = false;      // see halves.hpp
+  bool a_in_halves = false;      // even in a sweep without it; see halves.hpp
 };
 
 /// Sums over the rows of one scalar column.

@@ -1,5 +1,6 @@
-// Blocks of 9 in halves, which would leave most of the usual fragments empty. A is stored as the
-// real matrix of order 18 that it stands for, cut as the tensor cores take it:
+// Blocks of 9 in halves, which would leave most of the usual fragments empty, and a quarter of a
+// vector's memory. A counts as the real matrix of order 18 that it stands for, cut as the tensor
+// cores take it:
 //
 //   three sets of results   the real parts of eight rows; their imaginary parts; both of the ninth
 //   two sets of terms       eight columns, in a word for each part and half; the ninth column
@@ -10,10 +11,24 @@
 
 namespace kokkr::detail {
 
-/// Where the words of the ninth column start. The third set of results has eight lanes.
-inline constexpr int ninth_column = 4 * (2 * 32 + 8);
+/// In words. The blocks lie closer together than their storage would allow.
+struct NinesLayout {
+  static constexpr int size = 9;
 
-/// Sets the real (0) or imaginary `part` of an element.
+  /// Half a block of X. A lane's first two rows lie together with both their parts, so that one
+  /// load brings them. The ninth row follows all those.
+  static constexpr int vector_plane = 84;
+  KOKKOS_FUNCTION static int vector_offset(int part, int row, int column) {
+    return row < 8 ? 16 * column + 4 * (row % 4) + 2 * part + row / 4
+                   : 16 * size + 2 * column + part;
+  }
+
+  /// Half a block of A. Its eight columns come first, and lack the second set of results, which
+  /// follows from the first. The third set has eight lanes.
+  static constexpr int matrix_plane = 128, ninth_row = 4 * 32, ninth_column = ninth_row + 4 * 8;
+};
+
+/// Sets the real (0) or imaginary `part` of an element of A.
 KOKKOS_FORCEINLINE_FUNCTION void store_in_nines([[maybe_unused]] float* block,
                                                 [[maybe_unused]] int part, [[maybe_unused]] int row,
                                                 [[maybe_unused]] int column,
@@ -23,69 +38,48 @@ KOKKOS_FORCEINLINE_FUNCTION void store_in_nines([[maybe_unused]] float* block,
     const int of_y = part ^ of_x;
     const float entry = packed_element(part + of_x == 2 ? -value : value);
     const Halves twice = Halves::of(entry, entry);
-    const int first_lane =
-        row < 8 ? 32 * of_y + DeviceLayout{9, 9}.matrix_offset(row, 0) : 64 + 4 * of_y;
-    if (column < 8) {
-      auto* halves =
-          reinterpret_cast<unsigned short*>(block + 4 * (first_lane + column % 4) + of_x);
+    const int first_lane = row < 8 ? DeviceLayout{9, 9}.matrix_offset(row, 0) : 4 * of_y;
+    if (column == 8) {
+      float* words = block + NinesLayout::ninth_column + 32 * (row < 8 ? of_y : 2) + first_lane;
+      words[of_x] = __uint_as_float(twice.leading);
+      words[of_x + 2] = __uint_as_float(twice.trailing);
+    } else if (row == 8 || of_y == 0) {
+      float* set = block + (row < 8 ? 0 : NinesLayout::ninth_row);
+      auto* halves = reinterpret_cast<unsigned short*>(set + 4 * (first_lane + column % 4) + of_x);
       halves[column / 4] = static_cast<unsigned short>(twice.leading);
       halves[4 + column / 4] = static_cast<unsigned short>(twice.trailing);
-    } else {
-      block[ninth_column + first_lane + of_x] = __uint_as_float(twice.leading);
-      block[ninth_column + first_lane + of_x + 2] = __uint_as_float(twice.trailing);
     }
   }
 #endif
 }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-/// As those of tensor_sums.hpp, but each of a lane's two columns has its own block of X.
-struct SumsOfNines {
-  Packing packing[2];
-  float sum[3][4] = {};  // [set of results][fragment]
-
-  /// `x` points at the lane's first row in its columns. Only those that `take_part` gain the
-  /// product.
-  __device__ __forceinline__ void add(const float* a, const float* const (&x)[2],
-                                      const bool (&take_part)[2], unsigned lane) {
-    const DeviceLayout layout{9, 9};
-    const unsigned to_ninth =
-        lane % 2 * layout.vector_plane() + layout.vector_offset(8, 0) - lane % 4;
-    Halves eight[4];    // [re, im][column]
-    unsigned ninth[2];  // both halves of one part
-#pragma unroll
-    for (int j = 0; j < 2; ++j) {
-#pragma unroll
-      for (int part = 0; part < 2; ++part) {
-        const float* own = x[j] + part * layout.vector_plane();
-        eight[2 * part + j] = Halves::of(__ldg(own), __ldg(own + layout.vector_panel()));
-      }
-      ninth[j] = __float_as_uint(__ldg(x[j] + to_ninth));
-    }
-#pragma unroll
-    for (int set = 0; set < 3; ++set) {
-      const uint4 words = __ldg(reinterpret_cast<const uint4*>(a) + lane + 32 * set);
-      const Halves of_eight[] = {{words.x, words.z}, {words.y, words.w}};
-      const Halves of_ninth[] = {{__float_as_uint(__ldg(a + lane + (ninth_column + 32 * set))), 0}};
-      const Halves x_ninth[] = {{ninth[0], 0}, {ninth[1], 0}};
-      float own[4] = {};
-      multiply_add<2>(own, eight, &Halves::trailing, of_eight, &Halves::leading);
-      multiply_add<2>(own, eight, &Halves::leading, of_eight, &Halves::trailing);
-      multiply_add<1>(own, x_ninth, &Halves::leading, of_ninth, &Halves::leading);
-      multiply_add<2>(own, eight, &Halves::leading, of_eight, &Halves::leading);
-#pragma unroll
-      for (int k = 0; k < 4; ++k) {
-        if (take_part[k / 2]) sum[set][k] += own[k];
-      }
-    }
+/// A lane's rows of a column: t and t + 4, and for t = 0 the ninth, which is `stride` further on.
+struct RowsOfNine : SpacedRows<float, 3> {
+  __device__ __forceinline__ Complex<Pack> value(const float4& two, const float2& ninth) const {
+    return {{two.x, two.y, present == 3 ? ninth.x : 0}, {two.z, two.w, present == 3 ? ninth.y : 0}};
   }
 
-  __device__ __forceinline__ Complex<float> operator()(int i, int j) const {
-    return packing[j].inverse / matrix_scale_in_halves *
-           (i < 2 ? Complex<float>{sum[0][2 * j + i], sum[1][2 * j + i]}
-                  : Complex<float>{sum[2][2 * j], sum[2][2 * j + 1]});
+  __device__ __forceinline__ friend Complex<Pack> read_parts(const RowsOfNine& rows,
+                                                             const float* from, int /*plane*/) {
+    return rows.value(*reinterpret_cast<const float4*>(from),
+                      *reinterpret_cast<const float2*>(from + rows.stride));
+  }
+
+  __device__ __forceinline__ friend void write_parts(const RowsOfNine& rows, float* to,
+                                                     int /*plane*/, const Complex<Pack>& value) {
+    const auto& [re, im] = value;
+    *reinterpret_cast<float4*>(to) = {re.value[0], re.value[1], im.value[0], im.value[1]};
+    if (rows.present == 3)
+      *reinterpret_cast<float2*>(to + rows.stride) = {re.value[2], im.value[2]};
   }
 };
+
+__device__ __forceinline__ Place<float, RowsOfNine> place_in_nines(int block, int t, int column) {
+  const int offset = NinesLayout::vector_offset(0, t, column);
+  const RowsOfNine rows{{NinesLayout::vector_offset(0, 8, column) - offset, t == 0 ? 3 : 2}};
+  return {rows, block, t, offset, NinesLayout::vector_plane};
+}
 #endif
 
 }  // namespace kokkr::detail

@@ -100,17 +100,6 @@ __device__ __forceinline__ void multiply_add(float* y, const float* x, const flo
 #pragma unroll
   for (int k = 0; k < 4; ++k) y[k] += sum[k];
 }
-
-/// Asks for a block in the second-level cache, where one instruction can do that.
-template <class Real>
-__device__ __forceinline__ void prefetch_block([[maybe_unused]] const Real* blocks,
-                                               [[maybe_unused]] std::ptrdiff_t block,
-                                               [[maybe_unused]] int plane) {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(blocks + block * 2 * plane),
-               "r"(2 * plane * static_cast<int>(sizeof(Real))));
-#endif
-}
 #endif
 
 }  // namespace kokkr::detail

@@ -4,6 +4,7 @@
 // columns g and g + 8, and rows t, t + 4, t + 8 and so on.
 #pragma once
 
+#include <kokkr/block/tile/bulk_prefetch.hpp>
 #include <kokkr/block/tile/tensor_sums.hpp>
 
 namespace kokkr::detail {
@@ -38,12 +39,21 @@ __device__ __forceinline__ void store_sums(const TileInput<Real>& input, const T
   if (lane % 4 < size && column < input.columns) input.partial(task, column, size, lane % 4) = own;
 }
 
+/// A plain pass runs backwards. So it starts on what a product's sweep has left in the cache, and
+/// ends where the next one starts.
+template <class Step, int Warps, class Team>
+__device__ __forceinline__ int warp_in_sweep(const Team& team) {
+  const int place =
+      Step::multiplies ? team.league_rank() : team.league_size() - 1 - team.league_rank();
+  return place * Warps + team.team_rank();
+}
+
 /// The tasks of a row run at one time, and would else all wait for each of its blocks in turn.
 template <class Real>
-__device__ __forceinline__ void fetch_row(const TileInput<Real>& input, const DeviceLayout& layout,
-                                          const Task& task, int lane) {
+__device__ __forceinline__ void fetch_row(const TileInput<Real>& input, int plane, const Task& task,
+                                          int lane) {
   if (lane < input.pair_count(task))
-    prefetch_block(input.factors.a, input.pairs[task.first_pair + lane].a, layout.matrix_plane());
+    prefetch_block(input.factors.a, input.pairs[task.first_pair + lane].a, plane);
   __syncwarp();
 }
 
@@ -172,14 +182,14 @@ struct TensorTile {
     const DeviceLayout layout =
         size > 0 ? DeviceLayout{size, size} : DeviceLayout{input.rows, input.columns};
     const int strips = (layout.columns + 15) / 16;
-    const int index = team.league_rank() * warps + team.team_rank();
+    const int index = warp_in_sweep<Step, warps>(team);
     if (index / strips >= input.task_count) return;
     const Task task = input.tasks[index / strips];
     if (input.skips(task)) return;
     TensorStrip<Real, Shape, InHalves, Step> strip{
         input, step, layout, task, index % strips * 16, static_cast<int>(threadIdx.x % 32)};
     if (Step::multiplies && !Shape::for_few_tasks && index % 16 == 0)
-      fetch_row(input, layout, task, strip.lane);
+      fetch_row(input, layout.matrix_plane(), task, strip.lane);
     strip.run();
 #endif
   }
