@@ -10,6 +10,7 @@ kokkr_library(core_host HOST_ONLY SOURCES
   kokkr/gemm/share_tuner.cpp
   kokkr/grid/domain.cpp
   kokkr/grid/projectors.cpp
+  kokkr/grid/slabs.cpp
   kokkr/grid/stencil_plan.cpp
   kokkr/material/candidates.cpp
   kokkr/material/elements.cpp

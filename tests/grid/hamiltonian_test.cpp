@@ -1,7 +1,7 @@
 // The grid's operator against a plain twin, and the library's solvers on it.
 #include <kokkr/eigen/eigensolver.hpp>
 #include <kokkr/grid/hamiltonian.hpp>
-#include <kokkr/grid/stencil_plan.hpp>
+#include <kokkr/grid/slabs.hpp>
 
 #include "support/errors.hpp"
 #include "support/plain.hpp"
@@ -104,6 +104,32 @@ TEST(GridHamiltonian, TakesCubesWhereTheirNeighboursLieInWholeBricks) {
     EXPECT_EQ(plan({4, 8, 3}, true, edge).interior.size(), 4 * 8 * 3);
   }
   EXPECT_EQ(plan({22, 21, 23}, false, 4, 12).cubes.size(), 1);
+}
+
+TEST(GridHamiltonian, KeepsEachCubeAndEachBrickInTheOrderOfAGpu) {
+  detail::Communicator alone;
+  detail::HamiltonianProblem problem;
+  problem.potential.box.counts = {88, 56, 8};
+  problem.potential.values.resize(problem.potential.box.size());
+  problem.periodic = true;
+  const detail::Domain domain(problem, alone);
+  const auto as_pairs = [](const std::vector<detail::Centre>& cubes) {
+    std::vector<std::pair<int, int>> pairs;
+    pairs.reserve(cubes.size());
+    for (const auto& [point, offsets] : cubes) pairs.emplace_back(point, offsets);
+    return pairs;
+  };
+  std::vector<detail::Centre> cubes = plan_stencil(domain, {domain.box(), 8}, {}, 0, 2).cubes;
+  const auto planned = as_pairs(cubes);
+  detail::order_in_slabs(cubes, domain, 32);
+
+  auto ordered = as_pairs(cubes);
+  ASSERT_EQ(ordered.size(), 88 * 56);
+  EXPECT_NE(ordered, planned);
+  for (std::size_t k = 0; k < ordered.size(); ++k)
+    ASSERT_EQ(ordered[k].first / 64, ordered[k - k % 8].first / 64) << k;
+  std::sort(ordered.begin(), ordered.end());
+  EXPECT_EQ(ordered, planned);
 }
 
 TEST(GridHamiltonian, RefusesWhatDoesNotFit) {

@@ -2,18 +2,24 @@
 // of edge 2 and 9 in one of edge 4, where a single point takes 25.
 #pragma once
 
+#include <kokkr/block/tile/bulk_prefetch.hpp>
 #include <kokkr/block/tile/hold_in_register.hpp>
 #include <kokkr/grid/brick_prefetch.hpp>
 #include <kokkr/grid/stencil_sweep.hpp>
+#include <kokkr/states/state_layout.hpp>
 
 namespace kokkr::detail {
 
 /// A GPU's thread keeps a cube's sums in registers, and a CPU's in its first cache.
 inline constexpr int cube_edge = on_host<StateExecution> ? Domain::brick : 2;
-inline constexpr int cubes_of_team = 1024 / (cube_edge * cube_edge * cube_edge);
 
-template <int Span, int Reach>
-struct CubeStencil : OverCentres<CubeStencil<Span, Reach>, Span, 128, 4, cubes_of_team> {
+/// A GPU's kernel for a fixed number of lanes forms few addresses, and gains from a larger team.
+template <class Kernel, int Span, int Lanes, int Threads = (Lanes > 0 ? 256 : 128)>
+using OverCubes = OverCentres<Kernel, Span, Threads, 512 / Threads,
+                              on_host<StateExecution> ? 16 : Threads, Lanes>;
+
+template <int Span, int Reach, int Lanes = 0>
+struct CubeStencil : OverCubes<CubeStencil<Span, Reach, Lanes>, Span, Lanes> {
   using CubeStencil::OverCentres::host;
   using CubeStencil::OverCentres::registers;
   using typename CubeStencil::OverCentres::Register;
@@ -108,13 +114,28 @@ struct CubeStencil : OverCentres<CubeStencil<Span, Reach>, Span, 128, 4, cubes_o
     }
   }
 
+  /// A GPU asks for the bricks of the teams that will start next; see slabs.hpp.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_later_brick(int index) const {
+    constexpr int size = Domain::brick_points;
+    constexpr int values_ahead = 150000;
+    const int lead = (values_ahead / (edge * lines)) >> this->lane_bits;
+    const int point = this->after(index, lead).point;
+    const int step = point - this->after(index, lead - 1).point;
+    const bool starts_brick = step < 0 || step >= size;
+    if (!starts_brick || point + size > this->points) return;
+    prefetch_values(this->x + this->place(point), size * this->lanes);
+    prefetch_values(this->diagonal + (point & ~1), size);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void on_centre(int index, int lane) const {
+    const Centre cube = this->centres[index];
     Prefetch next;
     if constexpr (host) {
       const Centre later = this->after(index, 1);
       next = {this->x + this->place(later.point), this->offsets + later.offsets, rings};
+    } else if (Span == 2 && lane == 0) {
+      prefetch_later_brick(index);
     }
-    const Centre cube = this->centres[index];
     alignas(64) Point kept[Domain::brick_points];
     on_axis<0>(kept, cube, lane, next);
     on_axis<1>(kept, cube, lane, next);
@@ -127,7 +148,14 @@ void launch_cubes(const StencilData& data) {
   if constexpr (Reach > 1) {
     if (data.reach < Reach) return launch_cubes<Span, Reach - 1>(data);
   }
-  CubeStencil<Span, Reach>::launch("kokkr::stencil::cubes", data);
+  const char* label = "kokkr::stencil::cubes";
+  constexpr int usual_reach = 4;
+  if constexpr (!on_host<StateExecution> && Span == 2 && Reach == usual_reach) {
+    constexpr int real = widest_batch;
+    if (data.lanes == real) return CubeStencil<Span, Reach, real>::launch(label, data);
+    if (data.lanes == 2 * real) return CubeStencil<Span, Reach, 2 * real>::launch(label, data);
+  }
+  CubeStencil<Span, Reach>::launch(label, data);
 }
 
 }  // namespace kokkr::detail

@@ -2,6 +2,7 @@
 #include <kokkr/grid/grid_operator.hpp>
 #include <kokkr/grid/point_stencil.hpp>
 #include <kokkr/grid/separable_part.hpp>
+#include <kokkr/grid/slabs.hpp>
 
 namespace kokkr::detail {
 namespace {
@@ -16,7 +17,7 @@ class LocalPart {
         interior_(array_from(space_, "kokkr::stencil::centres", plan.interior)),
         boundary_(array_from(space_, "kokkr::stencil::centres", plan.boundary)),
         offsets_(array_from(space_, "kokkr::stencil::offsets", plan.offsets)),
-        outgrows_caches_(layout.bytes() > cache_share * host_threads()) {
+        outgrows_caches_(layout.bytes() > cache_bytes()) {
     std::vector<double> diagonal;
     for (const int index : domain.points())
       diagonal.push_back(laplacian.centre + problem.potential.values[index]);
@@ -25,6 +26,7 @@ class LocalPart {
     data_.diagonal = diagonal_.data();
     data_.points = layout.points;
     data_.lanes = layout.lanes();
+    data_.lane_bits = std::ilogb(data_.lanes);
     data_.reach = laplacian.reach;
     for (const Laplacian::Pair& pair : laplacian.pairs) data_.weights[data_.pairs++] = pair.weight;
   }
@@ -45,7 +47,8 @@ class LocalPart {
   }
 
  private:
-  static constexpr double cache_share = 8e6;  // bytes for each thread, more than CPUs have
+  /// Of a result that may still be in the caches afterwards.
+  static double cache_bytes() { return on_host<StateExecution> ? 8e6 * host_threads() : 16e6; }
 
   template <class Launch>
   void sweep(const Array<Centre, StateExecution>& centres, const Launch& launch) {
@@ -70,7 +73,8 @@ StateOperator grid_operator(const HamiltonianProblem& problem, const Domain& dom
                             const StateSetting& setting) {
   const int rank = setting.world.rank();
   const Laplacian laplacian(domain.box(), problem.order);
-  const StencilPlan plan = plan_stencil(domain, laplacian, k, rank, cube_edge);
+  StencilPlan plan = plan_stencil(domain, laplacian, k, rank, cube_edge);
+  if (!on_host<StateExecution>) order_in_slabs(plan.cubes, domain, layout.lanes());
   const auto local = std::make_shared<LocalPart>(problem, domain, laplacian, plan, layout, setting);
   const auto own_number = [&](const Index3& at) {
     return domain.box().holds(at) && domain.owner(at) == rank ? domain.number(at) : -1;

@@ -15,14 +15,15 @@ struct StencilData {
   const int* offsets;
   const double *diagonal, *x, *ghosts;
   double* y;
-  int centre_count, points, lanes, pairs, reach;
-  bool streams;  // y would not stay in a CPU's caches, and starts on one of their lines
+  int centre_count, points, pairs, reach;
+  int lanes, lane_bits;  // a power of two, and its exponent
+  bool streams;          // y would not stay in the caches, and starts on one of their lines
   double weights[Laplacian::most_pairs];
 };
 
-/// A thread takes `Span` lanes of a centre, which on a CPU are all. A team's centres are
-/// neighbours, and share a cache.
-template <class Kernel, int Span, int Threads, int Teams, int Items>
+/// A thread takes `Span` lanes of a centre: all on a CPU, and one or two on a GPU. A team's centres
+/// are neighbours, and share a cache. `Lanes` is their number, or 0 for any.
+template <class Kernel, int Span, int Threads, int Teams, int Items, int Lanes = 0>
 struct OverCentres : StencilData {
   using Policy = Kokkos::TeamPolicy<StateExecution, Kokkos::LaunchBounds<Threads, Teams>>;
   using Register = typename Doubles<Span, StateExecution>::Type;
@@ -30,10 +31,11 @@ struct OverCentres : StencilData {
   static constexpr int team_size = host ? 1 : Threads;
   static constexpr int registers = Span / Doubles<Span, StateExecution>::size;
   static constexpr bool whole_lines = host && Span >= 8;  // of a CPU's cache, for each point
-  static constexpr bool can_stream = whole_lines && has_streaming_stores;
+  static constexpr bool can_stream = (host ? whole_lines : Span == 2) && has_streaming_stores;
 
   KOKKOS_FORCEINLINE_FUNCTION std::ptrdiff_t place(std::ptrdiff_t point) const {
-    return point * (host ? Span : lanes);
+    constexpr int fixed = host ? Span : Lanes;
+    return point * (fixed > 0 ? fixed : lanes);
   }
   KOKKOS_FORCEINLINE_FUNCTION Register* result(std::ptrdiff_t point, int lane) const {
     return reinterpret_cast<Register*>(y + place(point) + lane);
@@ -51,11 +53,14 @@ struct OverCentres : StencilData {
   }
 
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    const int spans = host ? 1 : lanes / Span;
-    const int first = team.league_rank() * (Items / spans);
-    for (int item = team.team_rank(); item < Items; item += team_size) {
-      if (first + item / spans >= centre_count) break;
-      static_cast<const Kernel*>(this)->on_centre(first + item / spans, item % spans * Span);
+    const int span_bits = host ? 0 : lane_bits - Span / 2;  // a GPU divides slowly
+    const std::ptrdiff_t first = std::ptrdiff_t{team.league_rank()} * Items + team.team_rank();
+    KOKKR_ROLLED
+    for (int round = 0; round < Items / team_size; ++round) {
+      const std::ptrdiff_t item = first + round * team_size;
+      if (item >> span_bits >= centre_count) break;
+      const int lane = host ? 0 : static_cast<int>((item * Span) & (lanes - 1));
+      static_cast<const Kernel*>(this)->on_centre(static_cast<int>(item >> span_bits), lane);
     }
     if constexpr (can_stream) finish_streaming();
   }

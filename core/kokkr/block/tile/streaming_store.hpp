@@ -1,9 +1,20 @@
-// Stores that go past a CPU's caches, and so need not first read the line that they fill.
+// Stores that leave the caches to other data. A CPU's go past them, and so need not first read the
+// line that they fill. A GPU's are the first to leave.
 #pragma once
 
 namespace kokkr::detail {
 
-#ifdef __AVX__
+#ifdef __CUDA_ARCH__
+inline constexpr bool has_streaming_stores = true;
+
+/// Of two doubles.
+template <class Register>
+__device__ __forceinline__ void store_streaming(Register& to, const Register& value) {
+  __stcs(reinterpret_cast<double2*>(&to), reinterpret_cast<const double2&>(value));
+}
+
+__device__ inline void finish_streaming() {}
+#elif defined(__AVX__)
 inline constexpr bool has_streaming_stores = true;
 
 /// Of a whole vector register, to a place that is aligned as one.
