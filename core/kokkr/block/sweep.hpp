@@ -109,25 +109,13 @@ void sweep_blocks_of_16(const Space& space, const char* label, const TileInput<R
 }
 
 template <class Space, class Real, class Step>
-void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& input,
-                  const Step& step) {
+void sweep_other_blocks(const Space& space, const char* label, const TileInput<Real>& input,
+                        const Step& step) {
   const auto with = [&](auto shape) {
     sweep_with<TensorTile<Real, Space, decltype(shape)>>(space, label, input, step);
   };
-  constexpr bool single = std::is_same_v<Real, float>;
-  const int size = input.square_size();
-  if (input.rows <= narrow_rows)
-    return sweep_with<NarrowTensorTile<Real, Space>>(space, label, input, step);
-  if constexpr (single) {
-    const bool in_halves = input.factors.a_in_halves;
-    if (in_halves && size == NinesLayout::size)  // no other tile knows the layout of these vectors
-      return sweep_with<PackedTile<Space, Step::multiplies ? 5 : 12>>(space, label, input, step);
-    if constexpr (takes_packed<Step>) {
-      if (in_halves) return sweep_in_halves(space, label, input, step);
-    }
-  }
-  if (size == 16) return sweep_blocks_of_16(space, label, input, step);
-  if constexpr (!single && Step::is_frequent) {
+  if constexpr (std::is_same_v<Real, double> && Step::is_frequent) {
+    const int size = input.square_size();
     if (size == 9) return with(TensorShape<9, 2, 2, 4, 3>());
     if (size == 18) return with(TensorShape<18, 3, 2, 3, 3>());
     if (size == 25) return with(TensorShape<25, 4, 2, 3, 4>());
@@ -136,6 +124,24 @@ void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& 
     if (size == 49) return with(TensorShape<49, 4, 4, 2, 4>());
   }
   with(TensorShape<0, 3, 2, 3, 3>());
+}
+
+template <class Space, class Real, class Step>
+void tensor_sweep(const Space& space, const char* label, const TileInput<Real>& input,
+                  const Step& step) {
+  const int size = input.square_size();
+  if (input.rows <= narrow_rows)
+    return sweep_with<NarrowTensorTile<Real, Space>>(space, label, input, step);
+  if constexpr (std::is_same_v<Real, float>) {
+    const bool in_halves = input.factors.a_in_halves;
+    if (in_halves && size == NinesLayout::size)  // no other tile knows the layout of these vectors
+      return sweep_with<PackedTile<Space, Step::multiplies ? 5 : 12>>(space, label, input, step);
+    if constexpr (takes_packed<Step>) {
+      if (in_halves) return sweep_in_halves(space, label, input, step);
+    }
+  }
+  if (size == 16) return sweep_blocks_of_16(space, label, input, step);
+  sweep_other_blocks(space, label, input, step);
 }
 
 template <class Space, class Real, class Step>
