@@ -1,8 +1,5 @@
 // The one file of the library that calls the CUDA runtime.
 #include <mutex>
-#include <set>
-
-#include <sched.h>
 
 #include <kokkr/base/device.hpp>
 #include <kokkr/base/error.hpp>
@@ -30,23 +27,6 @@ std::shared_ptr<Host> new_stream(const Host& space, [[maybe_unused]] Priority pr
 
 template <>
 void use_on_this_thread(const Host& /*space*/) {}
-
-std::vector<int> own_cores() {
-  std::set<int> cores;
-  cpu_set_t allowed{};
-  sched_getaffinity(0, sizeof(allowed), &allowed);
-  for (int core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &allowed)) cores.insert(core);
-  }
-#ifdef _OPENMP
-  for (int place = 0; place < omp_get_num_places(); ++place) {
-    std::vector<int> in_place(omp_get_place_num_procs(place));
-    omp_get_place_proc_ids(place, in_place.data());
-    cores.insert(in_place.begin(), in_place.end());
-  }
-#endif
-  return {cores.begin(), cores.end()};
-}
 
 #ifdef KOKKOS_ENABLE_CUDA
 namespace {

@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include <kokkr/base/memory.hpp>
 
@@ -33,10 +32,6 @@ MemoryBudget memory_budget(int sharers = 1, int node_ranks = 1);
 
 /// It works before Kokkos starts.
 int visible_gpus();
-
-/// The numbers of the cores on which this process may run, even after OpenMP has bound its first
-/// thread to one of them.
-std::vector<int> own_cores();
 
 /// Of Kokkos' GPU on the PCI bus.
 std::string gpu_address();

@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <set>
 
 #include <sched.h>
 #include <unistd.h>
@@ -13,6 +14,25 @@ std::string host_name() {
   char name[256] = {};
   gethostname(name, sizeof(name) - 1);
   return name;
+}
+
+/// The numbers of the cores on which this process may run, even after OpenMP has bound its first
+/// thread to one of them.
+static std::vector<int> own_cores() {
+  std::set<int> cores;
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof(allowed), &allowed);
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &allowed)) cores.insert(core);
+  }
+#ifdef _OPENMP
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> in_place(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, in_place.data());
+    cores.insert(in_place.begin(), in_place.end());
+  }
+#endif
+  return {cores.begin(), cores.end()};
 }
 
 // Ranks whose masks overlap divide the cores that they have in common.
