@@ -70,7 +70,7 @@ class StencilPlanner {
 
   /// Some layers across an axis have a cube's section, and go from `first` in a `direction`.
   /// Returns where they start, or -1 unless all their points lie as in a whole brick.
-  int slab_place(const Index3& at, int axis, int first, int direction, int layers) const {
+  int place_of_layers(const Index3& at, int axis, int first, int direction, int layers) const {
     Index3 origin{};
     origin[axis] = first;
     const int start = own_place(at, origin);
@@ -91,14 +91,14 @@ class StencilPlanner {
   std::optional<std::vector<int>> cube_at(const Index3& at, int point) const {
     const Index3 last{at[0] + edge_ - 1, at[1] + edge_ - 1, at[2] + edge_ - 1};
     if (!square_ || (at[0] | at[1] | at[2]) % edge_ != 0 || !domain_.box().holds(last) ||
-        slab_place(at, 2, 0, 1, edge_) < 0)
+        place_of_layers(at, 2, 0, 1, edge_) < 0)
       return std::nullopt;
     std::vector<int> offsets;
     for (int axis = 0; axis < 3; ++axis) {
       for (int depth = 0; depth < reach_; depth += edge_) {
         const int layers = std::min(edge_, reach_ - depth);
-        for (const int place : {slab_place(at, axis, edge_ + depth, 1, layers),
-                                slab_place(at, axis, -1 - depth, -1, layers)}) {
+        for (const int place : {place_of_layers(at, axis, edge_ + depth, 1, layers),
+                                place_of_layers(at, axis, -1 - depth, -1, layers)}) {
           if (place < 0) return std::nullopt;
           offsets.push_back(place - point);
         }
